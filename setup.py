@@ -1,0 +1,18 @@
+"""What colcon and ament need beyond pyproject.toml."""
+
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+setup(
+    python_requires=">=3.10,<3.13",
+    license="Apache-2.0",
+    package_dir={"": "src"},
+    packages=find_packages("src"),
+    package_data={"linkbot": ["py.typed", "config/*.*", "config/*/*", "models/*", "*/templates/*"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/linkbot"]),
+        ("share/linkbot", ["package.xml"]),
+        ("share/linkbot/launch", [str(file) for file in Path("launch").glob("*.launch.py")]),
+    ],
+)

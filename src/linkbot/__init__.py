@@ -1,0 +1,1 @@
+"""Teach a NAO or an iCub to follow spoken instructions."""

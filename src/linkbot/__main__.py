@@ -1,0 +1,3 @@
+from linkbot.cli import main
+
+main(prog_name="linkbot")

@@ -1,0 +1,1 @@
+"""Robot descriptions, kinematics, scripted skills and the guard."""

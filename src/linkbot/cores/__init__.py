@@ -1,0 +1,1 @@
+"""From an accepted instruction to joint targets."""

@@ -1,0 +1,1 @@
+"""The supervisor's state machine, and the gate before the cores."""

@@ -1,0 +1,1 @@
+"""The lockstep runner, scores and reports."""

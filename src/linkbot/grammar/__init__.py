@@ -1,0 +1,1 @@
+"""Reservoirs that understand and produce sentences."""

@@ -1,0 +1,1 @@
+"""Networks that learn movement: training, rehearsal and analysis."""

@@ -1,0 +1,1 @@
+"""Audio, recognisers and voices."""
