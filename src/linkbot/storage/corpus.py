@@ -1,0 +1,103 @@
+"""Corpus files in Hinaut's text format: one `meaning ; sentence` a line."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+from linkbot.storage.atomic import write_atomically
+from linkbot.values.errors import LinkbotError
+from linkbot.values.example import Example
+from linkbot.values.meaning import parse_meaning, without_repeat_digit
+from linkbot.values.words import Words, split_words
+
+MAX_BYTES = 256 << 20
+
+_SPEAKER = re.compile(r"###\s*(?:subject|speaker)\b[\s:]*(.*)", re.IGNORECASE)
+_SECTION = re.compile(r"<(/?)([\w ]+)>\s*(?:#.*)?")
+# The meaning may hold `;` and `#` inside quotes.
+_LINE = re.compile(r'((?:"(?:[^"\\]|\\.)*"|[^";#])*);([^#]*)(?:#.*)?')
+_NUMBER = re.compile(r"^\d+[.)]\s+")
+_WORD_ORDER = re.compile(r"<o>.*?</o>")
+_KEPT = re.compile(r'"([^\s"]+\d)"')
+
+
+def read_corpus(path: Path) -> list[Example]:
+    """Every example of a file. A bad line raises LinkbotError with its number."""
+    examples = []
+    speaker = ""
+    lines = [line.strip() for line in _text(path).split("\n")]
+    # Hinaut's files have prose and a list of closed-class words around their data.
+    tagged = any(line.lower().startswith("<train data>") for line in lines)
+    section = "" if tagged else "train data"
+    for number, line in enumerate(lines, 1):
+        if named := _SPEAKER.fullmatch(line):
+            speaker = named[1]
+        elif tag := _SECTION.fullmatch(line):
+            section = ("" if tagged else "train data") if tag[1] else tag[2].lower()
+        elif _holds_example(line, section):
+            try:
+                examples.append(parse_example(line, speaker))
+            except LinkbotError as error:
+                raise LinkbotError(f"{path}, line {number}: {error}") from error
+    if not examples:
+        raise LinkbotError(f"{path} holds no example; write one `meaning ; sentence` on each line.")
+    return examples
+
+
+def parse_example(line: str, speaker: str = "") -> Example:
+    parts = _LINE.fullmatch(unicodedata.normalize("NFKC", line))
+    if parts is None:
+        raise LinkbotError(
+            "There is no `;` after the meaning, or a quote is left open; write `meaning ; sentence`."
+        )
+    meaning = parse_meaning(_WORD_ORDER.sub("", _NUMBER.sub("", parts[1])))
+    words = _sentence(parts[2])
+    if not words:
+        raise LinkbotError("There is no sentence after the `;`; write `meaning ; sentence`.")
+    return Example(meaning, words, speaker)
+
+
+def format_example(example: Example) -> str:
+    """One corpus line. The speaker is no part of it: `write_corpus` puts that on a line above."""
+    words = (word if without_repeat_digit(word) == word else f'"{word}"' for word in example.words)
+    return f"{example.meaning} ; {' '.join(words)}"
+
+
+def write_corpus(path: Path, examples: Iterable[Example]) -> None:
+    lines = []
+    speaker = ""
+    for example in examples:
+        if example.speaker != speaker:
+            speaker = example.speaker
+            lines.append(f"### subject {' '.join(speaker.split())}")
+        lines.append(format_example(example))
+    write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
+
+
+def _text(path: Path) -> str:
+    if not path.is_file():
+        raise LinkbotError(f"There is no corpus file {path}; check the name.")
+    if path.stat().st_size > MAX_BYTES:
+        raise LinkbotError(f"{path} is over the limit of 256 MiB for a corpus; train on a part of it.")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise LinkbotError(f"{path}, line {line}: This is not UTF-8 text; save the file as UTF-8.") from error
+    return text.replace("\ufeff", "")  # files that were joined have a mark each
+
+
+def _holds_example(line: str, section: str) -> bool:
+    if not line.strip("; \t") or line.startswith("#"):
+        return False
+    # Hinaut's test sections may list sentences with no meaning.
+    return section == "train data" or (section == "test data" and ";" in line.partition("#")[0])
+
+
+def _sentence(text: str) -> Words:
+    """Words without their repeat digits. A word in quotes, such as "box1", keeps its digit."""
+    words: list[str] = []
+    for index, part in enumerate(_KEPT.split(text)):
+        words += split_words(part) if index % 2 else map(without_repeat_digit, split_words(part))
+    return tuple(words)
