@@ -1,8 +1,9 @@
 """What the robot sees."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
 Point = tuple[float, float, float]
 
@@ -26,6 +27,16 @@ class Scene:
 
     def hues(self) -> dict[str, float]:
         return {thing.place: thing.hue for thing in self.objects if thing.place}
+
+
+def name_objects(things: Iterable[SceneObject]) -> tuple[SceneObject, ...]:
+    """Sort from left to right, and tell namesakes apart by their place: red_left, red_right."""
+    row = sorted(things, key=lambda thing: -thing.position[1])
+    names = Counter(thing.name for thing in row)
+    return tuple(
+        replace(thing, name=f"{thing.name}_{thing.place or rank}") if names[thing.name] > 1 else thing
+        for rank, thing in enumerate(row, 1)
+    )
 
 
 def hue_features(hues: Mapping[str, float | None]) -> dict[str, float]:

@@ -1,0 +1,102 @@
+"""The simulator's world: the robot with its servos, the room, and the objects on the table."""
+
+import colorsys
+from collections.abc import Sequence
+from typing import Any
+
+import mujoco
+
+from linkbot.body.description import Robot
+from linkbot.body.layout import Layout, Thing
+from linkbot.body.skeleton import SURROUNDINGS, TABLE_THICKNESS, robot_spec
+from linkbot.values.scene import SceneObject
+
+TIME_STEP = 0.004
+
+_GEOM = mujoco.mjtGeom
+_DRAWN_ONLY = {"contype": 0, "conaffinity": 0}
+_SOLID = {"contype": SURROUNDINGS, "conaffinity": 0}
+_STEEL = [0.75, 0.76, 0.78, 1]
+_BUTTON_TRAVEL = 0.014
+
+
+def stage_spec(robot: Robot, layout: Layout, objects: Sequence[SceneObject]) -> Any:
+    spec = robot_spec(robot, layout.table)
+    spec.option.timestep = TIME_STEP
+    spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+    for joint in robot.joints:
+        servo = spec.add_actuator(target=joint.name, trntype=mujoco.mjtTrn.mjTRN_JOINT)
+        servo.set_to_position(kp=robot.servo.stiffness, kv=robot.servo.damping)
+        servo.forcerange = [-joint.effort, joint.effort]
+    _add_room(spec, robot, layout)
+    for thing in objects:
+        _add_bell(spec, thing, layout.thing)
+    return spec
+
+
+def _add_room(spec: Any, robot: Robot, layout: Layout) -> None:
+    table, world = layout.table, spec.worldbody
+    size = table.height - robot.floor
+    spec.stat.extent, spec.visual.map.znear, spec.visual.map.shadowclip = 1, 0.02, 4 * size
+    spec.visual.headlight.ambient, spec.visual.headlight.diffuse = [0.42] * 3, [0.28] * 3
+    spec.visual.headlight.specular = [0.05] * 3
+    spec.visual.quality.numslices, spec.visual.quality.numstacks = 24, 12
+    world.add_light(
+        type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL,
+        pos=[0.6, 0.4, 1.5],
+        dir=[-0.4, -0.27, -1],
+        diffuse=[0.45] * 3,
+        specular=[0.25] * 3,
+    )
+    world.add_geom(
+        type=_GEOM.mjGEOM_PLANE,
+        pos=[0, 0, robot.floor],
+        size=[0, 0, 1],
+        rgba=[0.3, 0.33, 0.37, 1],
+        **_DRAWN_ONLY,
+    )
+    spec.geom("table").rgba = [0.8, 0.76, 0.7, 1]
+    for x in (table.near + 0.03, table.far - 0.03):
+        for y in (0.03 - table.half_width, table.half_width - 0.03):
+            ends = [x, y, robot.floor, x, y, table.height - TABLE_THICKNESS]
+            world.add_geom(
+                type=_GEOM.mjGEOM_CYLINDER, size=[0.035 * size, 0, 0], fromto=ends, rgba=_STEEL, **_DRAWN_ONLY
+            )
+
+
+def _add_bell(spec: Any, bell: SceneObject, thing: Thing) -> None:
+    """A desk bell fixed to the table: a coloured dome under a sprung button."""
+    radius, top = thing.radius, thing.height / 2
+    colour = [*colorsys.hsv_to_rgb(bell.hue / 360, 0.88, 0.85), 1]
+    body = spec.worldbody.add_body(name=bell.name, pos=bell.position)
+    body.add_geom(
+        type=_GEOM.mjGEOM_CYLINDER,
+        size=[radius * 1.08, 0.002, 0],
+        pos=[0, 0, 0.002 - top],
+        rgba=[0.12, 0.12, 0.13, 1],
+        **_DRAWN_ONLY,
+    )
+    dome = [radius, radius, thing.height - _BUTTON_TRAVEL - 0.007]
+    body.add_geom(
+        name=f"{bell.name}#dome",
+        type=_GEOM.mjGEOM_ELLIPSOID,
+        size=dome,
+        pos=[0, 0, 0.004 - top],
+        rgba=colour,
+        **_SOLID,
+    )
+    button = body.add_body(pos=[0, 0, top], gravcomp=1)
+    button.add_joint(
+        type=mujoco.mjtJoint.mjJNT_SLIDE, range=[-_BUTTON_TRAVEL, 0], stiffness=40, damping=1, armature=0.02
+    )
+    button.add_geom(
+        type=_GEOM.mjGEOM_CYLINDER, size=[0.002, 0.01, 0], pos=[0, 0, -0.012], rgba=_STEEL, **_DRAWN_ONLY
+    )
+    button.add_geom(
+        name=f"{bell.name}#button",
+        type=_GEOM.mjGEOM_CYLINDER,
+        size=[0.01, 0.002, 0],
+        pos=[0, 0, -0.002],
+        rgba=_STEEL,
+        **_SOLID,
+    )

@@ -1,0 +1,42 @@
+"""The logic of a node, free of ROS. A node or the lockstep runner carries its messages and tells it the time."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from linkbot.values.event import Event
+
+Send = Callable[[str, Any], None]
+
+
+class Part:
+    """Each method `on_<topic>(value, now)` reads that topic."""
+
+    writes: ClassVar[tuple[str, ...]] = ()
+    period: float = 0.25  # seconds between ticks
+
+    def __init__(self, send: Send) -> None:
+        self.send = send
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return tuple(name.removeprefix("on_") for name in dir(type(self)) if name.startswith("on_"))
+
+    def receive(self, topic: str, value: object, now: float) -> None:
+        getattr(self, f"on_{topic}")(value, now)
+
+    def tell(self, topic: str, kind: str, now: float, instruction: int = 0, **fields: str) -> None:
+        self.send(topic, Event(now, kind, instruction, fields))
+
+    def tick(self, now: float) -> None:
+        """Called every `period`."""
+
+    def fault(self, now: float) -> str:
+        """Why this part cannot do its job at present; empty when it can."""
+        return ""
+
+    def notice(self, now: float) -> str:
+        """What the user should know, though the part works."""
+        return ""
+
+    def close(self, now: float) -> None:
+        """Called once, while messages can still be sent."""
