@@ -22,12 +22,12 @@ _ARRIVED = 1e-9
 
 
 class Bridge(Part):
-    writes = ("joint_states", "world", "arm", "events")
+    writes = ("joint_states", "joint_commands", "world", "arm", "events")
     period = 0.02
 
     def __init__(self, send: Send, backend: Backend, guard: Guard, now: float) -> None:
         super().__init__(send)
-        self._backend, self._guard = backend, guard
+        self.backend, self._guard = backend, guard
         self._names = guard.robot.joint_names
         self._command = backend.read(now).pose.copy()
         self._commanded_at = self._ticked_at = self._unlatched_at = now
@@ -40,7 +40,7 @@ class Bridge(Part):
 
     def stop(self, reason: str, now: float) -> None:
         """Hold the last command, grip included, until `resume`."""
-        self._backend.command(self._command)
+        self._drive(now)
         instruction = self._target.instruction if self._target else self._instruction
         self._release()
         if not self._latch:
@@ -86,7 +86,7 @@ class Bridge(Part):
     def tick(self, now: float) -> None:
         late = not 0 <= now - self._ticked_at <= STALE
         self._ticked_at = now
-        reading = self._backend.read(now)
+        reading = self.backend.read(now)
         if self._target and late:
             self.stop("The computer is overloaded, or its clock jumped.", now)
         if not self._latch and not now - reading.stamp <= STALE:
@@ -135,7 +135,7 @@ class Bridge(Part):
             self.stop(str(refusal), now)
             return
         self._commanded_at = now
-        self._backend.command(self._command)
+        self._drive(now)
         if target.final and age >= target.motion.times[-1]:
             if np.abs(wanted - self._command).max() <= _ARRIVED:
                 self._arrived = target.owner
@@ -143,6 +143,10 @@ class Bridge(Part):
                 self._report(now)
             elif age > 2 * STALE:
                 self.stop("The motion ends where the arm may not go.", now)
+
+    def _drive(self, now: float) -> None:
+        self.backend.command(self._command)
+        self.send("joint_commands", Joints(now, self._names, self._command))
 
     def _release(self) -> None:
         if self._target:

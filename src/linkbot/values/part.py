@@ -13,9 +13,12 @@ class Part:
 
     writes: ClassVar[tuple[str, ...]] = ()
     period: float = 0.25  # seconds between ticks
+    linger: float = 0.0  # seconds for which it still reads after the signal to end
 
     def __init__(self, send: Send) -> None:
         self.send = send
+        self.finished = False  # ends its node
+        self.unjoined: Callable[[], list[str]] = list  # its topics that have nobody at the other end yet
 
     @property
     def reads(self) -> tuple[str, ...]:

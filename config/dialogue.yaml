@@ -1,0 +1,27 @@
+# What users say to the dialogue itself. These sentences never reach a core.
+
+# Any sentence that holds one of these words stops the arms. The robot itself never says them.
+stop: [stop]
+
+# What may stand before a correction: "no, I meant hit the red bell slowly".
+correction: [no i meant, no i mean, i meant, i mean]
+
+# Words that may stand around any of the sentences below.
+courtesy: [please, thanks, nao, icub, robot, now]
+
+intents:
+  resume: [resume, carry on, continue]
+  agree: ["yes", yeah, correct, that's right]
+  disagree: ["no", wrong]
+  cancel: [cancel, never mind, skip]
+  again: [again, show me again]
+  forget: [forget that, forget it, undo that]
+  recall: [what did you just do, what did you do, what was that]
+  describe: [what do you see, describe the scene, describe the table]
+  whose_left: [whose left, whose left do you mean, whose right do you mean]
+  robots_left: [use your left, use your right]
+  users_left: [use my left, use my right]
+  test_actions: [test actions, follow my commands, end the lesson]
+  teach_actions: [teach actions, learn actions, let me teach you actions]
+  test_scenes: [test scenes, describe scenes]
+  teach_scenes: [teach scenes, learn scenes, let me teach you scenes]

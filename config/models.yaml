@@ -1,0 +1,3 @@
+# What each robot uses unless --core or --model says otherwise. Names are files in models/.
+nao: {core: mtrnn, motions: [bells], commands: bell-actions, descriptions: scenes}
+icub: {core: esn, motions: [], commands: table, descriptions: scenes}

@@ -1,0 +1,155 @@
+"""Carries out an instruction: rehearses it, then gives the bridge joint targets at each tick."""
+
+import math
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from linkbot.cores.planner import Planner
+from linkbot.values.episode import Floats, Motion
+from linkbot.values.errors import RefusalError
+from linkbot.values.event import Event
+from linkbot.values.meaning import Predicate, parse_meaning
+from linkbot.values.part import Part, Send
+from linkbot.values.scene import Scene, SceneObject
+from linkbot.values.sensing import Joints, JointTarget
+from linkbot.values.situation import Plan, Situation
+
+TICK = 0.24
+_AHEAD = 4 * TICK  # each target reaches as far ahead as the MTRNN predicts
+_FRESH = 1.0  # seconds for which an instruction or a joint reading is current
+_OVERDUE = 2.0
+
+
+@dataclass
+class _Job:
+    instruction: int
+    waiting: list[Predicate]
+    plan: Plan
+    owner: str
+    started: float
+    cut_short: bool = False
+    measured: list[tuple[float, Floats]] = field(default_factory=list)
+
+
+class LanguageCore(Part):
+    writes = ("joint_target", "outcome")
+    period = TICK
+
+    def __init__(self, send: Send, clock: Callable[[], float], planner: Planner) -> None:
+        super().__init__(send)
+        self._clock = clock
+        self._planner, self._robot = planner, planner.guard.robot
+        self._joints: Joints | None = None
+        self._objects: tuple[SceneObject, ...] = ()
+        self._held: dict[str, SceneObject] = {}
+        self._job: _Job | None = None
+        self._measured: list[tuple[float, Floats]] = []
+        self._latched_at = -math.inf
+
+    def on_scene(self, scene: Scene, now: float) -> None:
+        self._objects = scene.objects
+
+    def on_joint_states(self, joints: Joints, now: float) -> None:
+        self._joints = joints
+        if self._job:
+            self._job.measured.append((joints.stamp, joints.angles))
+
+    def on_instruction(self, order: Event, now: float) -> None:
+        if order.kind == "recall":
+            self._recall(order, now)
+        elif order.kind == "cancel":
+            self._cut_short(now)
+        else:
+            try:
+                self._take_up(order, now)
+            except RefusalError as refusal:
+                self.tell("outcome", "refused", now, order.instruction, reason=str(refusal))
+
+    def on_arm(self, arm: Event, now: float) -> None:
+        if arm.kind == "latched":
+            self._latched_at = arm.stamp
+        if (job := self._job) is None:
+            return
+        if arm.kind == "latched":
+            self._end(job, "aborted", now)
+        elif arm["declined"] == job.owner:
+            self._end(job, "refused", now, reason="My arms are not free.")
+        elif arm["arrived"] == job.owner:
+            self._arrive(job, now)
+
+    def tick(self, now: float) -> None:
+        if (job := self._job) is None:
+            return
+        if 0 <= now - job.started <= job.plan.motion.times[-1] + _OVERDUE:
+            self._send_stretch(job, now)
+        else:
+            self._end(job, "refused", now, reason="I lost touch with my arms.")
+
+    def fault(self, now: float) -> str:
+        fresh = self._joints and now - self._joints.stamp <= _FRESH
+        return "" if fresh else "No joint readings arrive on `joint_states`."
+
+    def _take_up(self, order: Event, now: float) -> None:
+        if self._job:
+            raise RefusalError("I am still moving.")
+        if order.stamp < self._latched_at or now - order.stamp > _FRESH:
+            raise RefusalError("That reached me too late. Please say it again.")
+        first, *rest = parse_meaning(order["meaning"]).predicates
+        self._start(order.instruction, self._planner.rehearse([first, *rest], self._situation(now))[0], rest)
+
+    def _situation(self, now: float) -> Situation:
+        if self._joints is None or self.fault(now):
+            raise RefusalError("I cannot feel my joints.")
+        return Situation(self._joints.angles, self._objects, self._held)
+
+    def _start(self, instruction: int, plan: Plan, waiting: list[Predicate]) -> None:
+        # Planning took time, and the motion must start at its beginning.
+        now = self._clock()
+        self._job = _Job(instruction, waiting, plan, f"core/{uuid.uuid4().hex[:8]}", now)
+        self._send_stretch(self._job, now)
+
+    def _send_stretch(self, job: _Job, now: float) -> None:
+        motion, elapsed = job.plan.motion, now - job.started
+        ahead = motion.times[(motion.times > elapsed + 1e-3) & (motion.times <= elapsed + _AHEAD)]
+        times = np.concatenate([[elapsed], ahead])
+        stretch = Motion(motion.joints, times - elapsed, motion.at(times))
+        final = bool(times[-1] >= motion.times[-1] - 1e-3)
+        self.send("joint_target", JointTarget(now, job.instruction, job.owner, stretch, final))
+
+    def _arrive(self, job: _Job, now: float) -> None:
+        if job.cut_short:
+            self._end(job, "aborted", now)
+            return
+        self._held = job.plan.after.held
+        if not job.waiting:
+            self._end(job, "finished", now)
+            return
+        try:
+            plan = self._planner.plan(job.waiting[0], self._situation(now))
+        except RefusalError as refusal:
+            self._end(job, "refused", now, reason=str(refusal))
+            return
+        self._start(job.instruction, plan, job.waiting[1:])
+
+    def _cut_short(self, now: float) -> None:
+        """End the motion where it is, without latching."""
+        if job := self._job:
+            motion = job.plan.motion
+            here = np.array([now - job.started])
+            job.plan = Plan(Motion(motion.joints, here, motion.at(here)), job.plan.after)
+            job.cut_short = True
+            self._send_stretch(job, now)
+
+    def _end(self, job: _Job, kind: str, now: float, **fields: str) -> None:
+        self._job, self._measured = None, job.measured
+        self.tell("outcome", kind, now, job.instruction, **fields)
+
+    def _recall(self, order: Event, now: float) -> None:
+        words = None
+        if self._planner.learned and len(self._measured) > 1:
+            stamps, poses = map(np.array, zip(*self._measured, strict=True))
+            words = self._planner.learned.name(Motion(self._robot.joint_names, stamps - stamps[0], poses))
+        self.tell("outcome", "recalled", now, order.instruction, words=" ".join(words or ()))

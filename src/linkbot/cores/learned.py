@@ -1,0 +1,58 @@
+"""Motions that an MTRNN learned, as plans for the whole robot."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from linkbot.body.guard import Guard
+from linkbot.body.layout import Layout
+from linkbot.motion.model import MotionModel
+from linkbot.motion.naming import name_motion
+from linkbot.motion.rehearsal import rehearse
+from linkbot.values.episode import Motion
+from linkbot.values.errors import LinkbotError
+from linkbot.values.scene import Scene, hue_features
+from linkbot.values.situation import Plan, Situation
+from linkbot.values.words import Words
+
+
+class LearnedMotions:
+    def __init__(self, models: Sequence[MotionModel], guard: Guard, layout: Layout) -> None:
+        self._models, self._guard, self._layout = models, guard, layout
+        self.joints = tuple(dict.fromkeys(joint for model in models for joint in model.joints))
+        for model in models:
+            guard.robot.columns(model.joints)
+            if unseen := set(model.scene_features) - set(
+                self._features(Situation(guard.robot.rest_pose, ()))
+            ):
+                raise LinkbotError(
+                    f"A model needs the visual features {', '.join(sorted(unseen))}, which the camera does not "
+                    "give; train it with the features that docs/reference.md lists."
+                )
+
+    def knows(self, words: Words) -> bool:
+        return self._model_for(words) is not None
+
+    def plan(self, words: Words, situation: Situation) -> Plan:
+        """The plan starts at the model's own rest pose, wherever the arms are."""
+        model = self._model_for(words)
+        assert model is not None
+        features = self._features(situation)
+        motion = rehearse(model, words, {name: features[name] for name in model.scene_features})
+        motion = self._guard.whole_body(motion, self._guard.robot.rest_pose)
+        return Plan(motion, replace(situation, pose=motion.poses[-1]))
+
+    def name(self, motion: Motion) -> Words | None:
+        """What a measured motion of the whole robot was, if a model recognises it."""
+        for model in self._models:
+            own = Motion(model.joints, motion.times, motion.poses[:, self._guard.robot.columns(model.joints)])
+            if words := name_motion(model, own):
+                return words
+        return None
+
+    def _model_for(self, words: Words) -> MotionModel | None:
+        """The model that was taught this very sentence, or else the last that has its words."""
+        able = [model for model in self._models if set(words) <= set(model.vocabulary)]
+        return max(reversed(able), key=lambda model: words in model.sentences, default=None)
+
+    def _features(self, situation: Situation) -> dict[str, float]:
+        return hue_features(dict.fromkeys(self._layout.places) | Scene(0, situation.objects).hues())

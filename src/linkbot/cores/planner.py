@@ -1,0 +1,66 @@
+"""Rehearsal: from predicates to motions that the guard will let through."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from linkbot.body.guard import Guard
+from linkbot.body.paths import through
+from linkbot.body.skills import Skills
+from linkbot.cores.learned import LearnedMotions
+from linkbot.values.episode import Floats, Motion
+from linkbot.values.meaning import Predicate
+from linkbot.values.situation import Plan, Situation
+
+# Radians within which the arms count as being in a pose.
+_THERE = 0.03
+_APPROACH_SPEED = 0.4  # radians a second, on average
+
+
+class Planner:
+    def __init__(self, learned: LearnedMotions | None, skills: Skills, guard: Guard) -> None:
+        self.learned, self.guard = learned, guard
+        self._skills = skills
+
+    def plan(self, predicate: Predicate, situation: Situation) -> Plan:
+        """Raises RefusalError where the motion is impossible or unsafe."""
+        words = (predicate.name, *predicate.arguments)
+        if not (self.learned and self.learned.knows(words)):
+            return self._skills.plan(predicate, situation)
+        plan = self.learned.plan(words, situation)
+        motion = joined([*self._approach(situation, plan.motion.poses[0]), plan.motion])
+        self.guard.check_motion(motion)
+        return replace(plan, motion=motion)
+
+    def rehearse(self, predicates: Iterable[Predicate], situation: Situation) -> list[Plan]:
+        """Each action from where the last would leave off."""
+        plans = []
+        for predicate in predicates:
+            plans.append(self.plan(predicate, situation))
+            situation = plans[-1].after
+        return plans
+
+    def _approach(self, situation: Situation, start: Floats) -> list[Motion]:
+        """The slow way to where a learned motion starts: after a stop, or for a model with its own rest pose."""
+        legs, pose = [], situation.pose
+        if _apart(pose, start) > _THERE and _apart(pose, self.guard.robot.rest_pose) > _THERE:
+            legs.append(self._skills.plan_rest(situation).motion)
+            pose = legs[-1].poses[-1]
+        if (distance := _apart(pose, start)) > _THERE:
+            seconds = max(0.5, distance / _APPROACH_SPEED)
+            legs.append(through(self.guard.robot.joint_names, [0, seconds], [pose, start], 0.1))
+        return legs
+
+
+def _apart(first: Floats, second: Floats) -> float:
+    return float(np.abs(first - second).max())
+
+
+def joined(legs: list[Motion]) -> Motion:
+    times, poses = [legs[0].times], [legs[0].poses]
+    for leg in legs[1:]:
+        if len(leg.times) > 1:
+            times.append(times[-1][-1] + leg.times[1:])
+            poses.append(leg.poses[1:])
+    return Motion(legs[0].joints, np.concatenate(times), np.concatenate(poses))

@@ -1,0 +1,110 @@
+"""The gate: from a sentence to its meaning, through taught words only. Each core has its reader."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from linkbot.dialogue.forms import Forms
+from linkbot.dialogue.lexicon import Lexicon, UnknownWordError, bare_meaning, bare_words
+from linkbot.values.errors import RefusalError
+from linkbot.values.example import Example
+from linkbot.values.meaning import Meaning
+from linkbot.values.words import Words
+
+if TYPE_CHECKING:
+    from linkbot.grammar.model import Grammar
+
+_NO_SENSE = "I know those words, but not as a command."
+
+
+@dataclass(frozen=True)
+class Reading:
+    meaning: Meaning
+    sure: bool = True
+
+
+class Reader(Protocol):
+    @property
+    def sentences(self) -> Sequence[Words]:
+        """Everything it was taught, for the recogniser."""
+
+    def read(self, words: Words) -> Reading:
+        """Raises RefusalError for a word never taught, or a sentence that means nothing."""
+
+    def learn(self, examples: Sequence[Example]) -> None: ...
+
+    def phrase(self, meaning: Meaning, form: str = "canonical") -> str:
+        """A sentence that it would read back as this meaning; empty if it finds none."""
+
+
+class MotionReader:
+    """For the mtrnn core: strips a sentence down to the words that the network was taught."""
+
+    def __init__(self, taught: Sequence[Words], corpus: Sequence[Example]) -> None:
+        self._forms = Forms(taught)
+        self._lexicon = Lexicon(corpus, self._forms.vocabulary)
+        self._lessons: dict[Words, Meaning] = {}
+        known = self._lexicon.words
+        usable = [example for example in corpus if known.issuperset(example.words)]
+        for example in usable:
+            self._forms.learn_order(self._lexicon.content(example.words), bare_words(example.meaning))
+        # Single words are answers to questions.
+        self.sentences = [
+            *taught,
+            *(example.words for example in usable),
+            *((word,) for word in sorted(known)),
+        ]
+
+    def read(self, words: Words) -> Reading:
+        if words in self._lessons:
+            return Reading(self._lessons[words])
+        content = self._lexicon.content(words)
+        whole = self._forms.whole(content)
+        if not self._lexicon.fillers_fit(words) or not (whole or self._forms.completions(content)):
+            raise RefusalError(_NO_SENSE)
+        if whole:
+            return Reading(bare_meaning(whole))
+        # Put what was said in the network's order, so that the dialogue can ask for the rest.
+        missing, completed = next(iter(self._forms.completions(content).items()))
+        gap = completed.index(missing)
+        return Reading(bare_meaning(completed[:gap] + completed[gap + 1 :]))
+
+    def learn(self, examples: Sequence[Example]) -> None:
+        for example in examples:
+            self._lessons[example.words] = example.meaning
+            self._lexicon.learn(example)
+            self.sentences.append(example.words)
+
+    def phrase(self, meaning: Meaning, form: str = "canonical") -> str:
+        return str(meaning)
+
+
+class GrammarReader:
+    """For the esn core, and for describing scenes."""
+
+    def __init__(self, grammar: "Grammar") -> None:
+        self._grammar = grammar
+
+    @property
+    def sentences(self) -> Sequence[Words]:
+        return self._grammar.sentences
+
+    def read(self, words: Words) -> Reading:
+        understanding = self._grammar.understand(words)
+        if understanding.unknown:
+            raise UnknownWordError(understanding.unknown)
+        if understanding.meaning is None:
+            raise RefusalError(_NO_SENSE)
+        return Reading(understanding.meaning, understanding.sure)
+
+    def learn(self, examples: Sequence[Example]) -> None:
+        if examples:
+            self._grammar.learn_all(examples)
+
+    def phrase(self, meaning: Meaning, form: str = "canonical") -> str:
+        return " ".join(self._grammar.phrase(meaning, form) or ())
+
+
+def plainly(meaning: Meaning) -> str:
+    """A meaning in its own words, which no lesson changes."""
+    return ", then ".join(map(str, meaning.predicates)).replace("_", " ")

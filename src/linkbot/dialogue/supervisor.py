@@ -1,0 +1,223 @@
+"""Takes sentences in turn, serves stop before all else, and follows each instruction to its end."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from linkbot.dialogue.conversation import Conversation
+from linkbot.dialogue.lessons import COMMANDS, Lessons
+from linkbot.dialogue.lexicon import Lexicon
+from linkbot.dialogue.phrases import load_phrases
+from linkbot.dialogue.readers import plainly
+from linkbot.dialogue.responder import Responder, Sentence
+from linkbot.dialogue.turns import QUESTIONS
+from linkbot.dialogue.tutor import Tutor
+from linkbot.values.errors import LinkbotError, RefusalError
+from linkbot.values.event import Event
+from linkbot.values.meaning import Meaning
+from linkbot.values.part import Part
+from linkbot.values.scene import Scene
+from linkbot.values.words import Words, split_words
+
+MAX_LETTERS = 1000
+MAX_WAITING = 5
+
+_QUESTION_LIFE = 30.0  # seconds; a later "yes" is more likely meant for someone else
+_CORE_SILENCE = 5.0
+_STEADY_SCENE = 1.0
+
+
+class Supervisor(Part):
+    writes = ("instruction", "latch", "say", "meaning", "events", "dialogue", "vocabulary")
+
+    def __init__(
+        self, talk: Conversation, lexicon: Lexicon, lessons: Lessons, tutor: Tutor, opening: str = ""
+    ) -> None:
+        """`opening` is a mode to enter as soon as the user is there."""
+        super().__init__(talk.send)
+        self._talk, self._lessons, self._tutor, self._opening = talk, lessons, tutor, opening
+        self._phrases = load_phrases()
+        self._responder = Responder(talk, self._phrases, lexicon, lessons, tutor)
+        self._waiting: deque[Sentence] = deque()
+        self._count = 0
+        self._done: Meaning | None = None
+        self._mark = ""
+        self._moving_at = -math.inf
+        self._published: tuple[object, ...] = ()
+        self._lessons_published = -1
+        self._known: set[str] = set()
+        self._row: tuple[list[str], float] = ([], 0)  # the objects' names, and since when
+        self._described: list[str] | None = None
+        self._publish(0)
+
+    def on_heard(self, text: str, now: float) -> None:
+        with self._turn(now):
+            self._hear(text)
+
+    def on_utterance(self, utterance: Event, now: float) -> None:
+        with self._turn(now):
+            if utterance.kind == "mark":
+                self._mark = utterance["name"]
+                if self._opening:
+                    mode, self._opening = self._opening, ""
+                    self._tutor.enter(mode)
+            elif utterance["text"]:
+                self._hear(utterance["text"])
+            elif self._meant_for_robot(split_words(utterance["guess"])):
+                self._hear(utterance["guess"], guessed=True)
+            else:
+                # Overheard talk is neither answered nor written down.
+                self.tell("events", "refused", now, reason="That was no command that I know.")
+
+    def on_scene(self, scene: Scene, now: float) -> None:
+        self._talk.now = now
+        self._talk.see(scene)
+        if (names := [thing.name for thing in scene.objects]) != self._row[0]:
+            self._row = (names, now)
+
+    def on_arm(self, arm: Event, now: float) -> None:
+        talk = self._talk
+        with self._turn(now):
+            if arm.kind == "moving":
+                self._moving_at = now
+            if arm.kind == "latched" and talk.state != "holding":
+                talk.settle()
+                talk.turn.stop()
+                self._drop_waiting()
+                self._tutor.enter("test_actions")
+                talk.say(f'{arm["reason"]} I am holding still until you say "resume".')
+            elif arm.kind != "latched" and talk.state == "holding":
+                talk.turn.resume()
+                talk.say("I am ready.")
+
+    def on_outcome(self, outcome: Event, now: float) -> None:
+        talk = self._talk
+        if talk.state != "acting" or outcome.instruction != talk.pending.instruction:
+            return
+        with self._turn(now):
+            talk.instruction = outcome.instruction
+            pending = talk.settle()
+            if outcome.kind == "finished":
+                self._done = talk.attempt
+                places = {thing.name: thing.position for thing in talk.objects or ()}
+                self.send("events", Event(now, "done", talk.instruction, objects=places))
+            elif outcome.kind == "recalled":
+                did = outcome["words"] or (self._done and plainly(self._done))
+                talk.say(f"That was: {did}." if did else "I have finished no motion that I can name.")
+            elif outcome.kind == "refused":
+                talk.refuse(outcome["reason"])
+            else:
+                self._done = None
+            pending.on_end(outcome.kind == "finished")
+
+    def tick(self, now: float) -> None:
+        talk = self._talk
+        with self._turn(now):
+            waited = now - talk.pending.since
+            if talk.state in QUESTIONS and waited > _QUESTION_LIFE and not self._tutor.teaching:
+                talk.settle()
+            elif talk.state == "acting" and min(waited, now - self._moving_at) > _CORE_SILENCE:
+                talk.instruction = talk.settle().instruction
+                self._tutor.enter("test_actions")
+                raise RefusalError("My language core does not answer.")
+            names, since = self._row
+            if self._tutor.mode != "test_scenes":
+                self._described = None
+            elif talk.state == "ready" and names != self._described and now - since >= _STEADY_SCENE:
+                self._described = names
+                self._responder.describe()
+
+    def fault(self, now: float) -> str:
+        self._talk.now = now
+        return "No scene arrives from vision." if self._talk.objects is None else ""
+
+    def _hear(self, text: str, guessed: bool = False) -> None:
+        talk, words = self._talk, split_words(text[: 100 * MAX_LETTERS])
+        if not words:
+            return
+        stops = self._phrases.stops(words)
+        if stops:
+            self.tell("latch", "stop", talk.now, reason="You told me to.")
+        self._count += 1
+        talk.instruction = self._count
+        talk.event("heard", text=text.strip()[:MAX_LETTERS])
+        sentence = Sentence(self._count, words, talk.now, guessed)
+        intent = "" if guessed else self._phrases.intent(words)
+        if stops:
+            self._drop_waiting()
+        elif len(text) > MAX_LETTERS:
+            raise RefusalError(f"That is too long for me: I take up to {MAX_LETTERS} letters.")
+        elif talk.state == "holding":
+            if intent != "resume":
+                raise RefusalError('I am holding still. Say "resume" first.')
+            self.tell("latch", "resume", talk.now)
+        elif talk.state == "acting":
+            self._hear_while_acting(sentence, intent)
+        else:
+            self._responder.respond(sentence)
+
+    def _hear_while_acting(self, sentence: Sentence, intent: str) -> None:
+        talk = self._talk
+        if (
+            intent in ("cancel", "disagree", "test_actions")
+            or self._phrases.corrected(sentence.words) is not None
+        ):
+            # The motion is not wanted, so it must not run on to its end.
+            self.tell("instruction", "cancel", talk.now, talk.pending.instruction)
+            self._drop_waiting()
+            talk.instruction = sentence.instruction
+        elif len(self._waiting) >= MAX_WAITING:
+            raise RefusalError("I have too much to do already.")
+        else:
+            self._responder.check(sentence)
+            if not (intent or self._tutor.teaching):
+                talk.say("I will do that next.")
+        self._waiting.append(sentence)
+
+    def _drop_waiting(self) -> None:
+        while self._waiting:
+            reason = {"reason": "It was dropped from the queue."}
+            self.send("events", Event(self._talk.now, "refused", self._waiting.popleft().instruction, reason))
+
+    def _meant_for_robot(self, words: Words) -> bool:
+        """Whether speech that the recogniser rejected deserves an answer."""
+        known = sum(word in self._known for word in words)
+        nearly_known = known >= 2 and len(words) - known <= max(1, len(words) // 4)
+        return bool(words) and (nearly_known or self._talk.state == "listening")
+
+    @contextmanager
+    def _turn(self, now: float) -> Iterator[None]:
+        """Handle one message: refusals are spoken, and then whatever is due comes next."""
+        talk = self._talk
+        talk.now = now
+        with self._refusing_aloud():
+            yield
+        while self._waiting and talk.state != "acting":
+            sentence = self._waiting.popleft()
+            talk.instruction = sentence.instruction
+            with self._refusing_aloud():
+                self._responder.respond(sentence)
+        if talk.state == "ready" and self._tutor.teaching:
+            with self._refusing_aloud():
+                self._tutor.advance()
+        self._publish(now)
+
+    @contextmanager
+    def _refusing_aloud(self) -> Iterator[None]:
+        try:
+            yield
+        except LinkbotError as refusal:
+            self._talk.refuse(str(refusal))
+
+    def _publish(self, now: float) -> None:
+        if self._lessons_published != self._lessons.changes:
+            self._lessons_published = self._lessons.changes
+            commands = self._lessons.reader(COMMANDS).sentences
+            sentences = dict.fromkeys([*self._phrases.sentences, *commands])
+            self._known = {word for sentence in sentences for word in sentence}
+            self.send("vocabulary", "\n".join(" ".join(sentence) for sentence in sentences))
+        fields = {"mode": self._tutor.mode, "mark": self._mark, "finished": "yes" * self._tutor.finished}
+        if (state := (self._talk.state, fields)) != self._published:
+            self._published = state
+            self.send("dialogue", Event(now, self._talk.state, self._count, fields))

@@ -1,0 +1,116 @@
+"""The processes of a run. `linkbot run` and `ros2 launch` both start exactly these."""
+
+import importlib.util
+import os
+import socket
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import yaml
+
+from linkbot.stack.graph import NodeSettings, graph_nodes
+from linkbot.stack.models import choose_models
+from linkbot.stack.options import Options
+from linkbot.stack.parts import Setup
+from linkbot.values.errors import LinkbotError
+from linkbot.values.paths import CONFIG
+
+# A node's exit status when starting it again would not help.
+CANNOT_START = 78
+MOST_RESTARTS = 5
+
+
+@dataclass(frozen=True)
+class Process:
+    name: str
+    command: list[str]  # without --ros-args
+    environment: dict[str, str]  # on top of the launcher's
+    leads: bool
+    optional: bool
+
+
+class RunPlan:
+    """Checks the options, and claims the namespace for as long as it lives."""
+
+    def __init__(self, options: Options) -> None:
+        if importlib.util.find_spec("rclpy") is None:
+            raise LinkbotError(
+                'ROS 2 is missing; source its setup.bash, or install linkbot with its extra: "linkbot[ros]".'
+            )
+        choose_models(options)
+        Setup(options).objects  # noqa: B018 (raises for a scene that cannot be built)
+        self.namespace = "/" + options.namespace.strip("/")
+        self._claim = _claim(self.namespace)
+        self._folder = tempfile.TemporaryDirectory(prefix="linkbot-")
+        self.parameters = Path(self._folder.name) / "parameters.yaml"
+        self.parameters.write_text(_parameter_file(options), encoding="utf-8")
+        self.processes = [
+            Process(name, _command(name, node), _environment(options, node), node.leads, node.optional)
+            for name, node in graph_nodes(options).items()
+        ]
+
+    def close(self) -> None:
+        self._claim.close()
+        self._folder.cleanup()
+
+
+def _claim(namespace: str) -> socket.socket:
+    """Two stacks under one name would obey each other's sentences. The kernel frees the name after a crash."""
+    claim = socket.socket(socket.AF_UNIX)
+    try:
+        claim.bind(f"\0linkbot/{os.environ.get('ROS_DOMAIN_ID') or 0}{namespace}"[:100])
+    except OSError as error:
+        claim.close()
+        raise LinkbotError(
+            f"Another linkbot already runs under {namespace}; end it, or give this one another --namespace."
+        ) from error
+    return claim
+
+
+class _Quoted(yaml.SafeDumper):
+    """ROS reads `y`, `007` and `1e3` as other types unless they are quoted."""
+
+
+_Quoted.add_representer(
+    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, style='"')
+)
+
+
+def _parameter_file(options: Options) -> str:
+    values = {"use_sim_time": False} | msgspec.to_builtins(options)
+    return yaml.dump({"/**": {"ros__parameters": values}}, Dumper=_Quoted)
+
+
+def _command(name: str, node: NodeSettings) -> list[str]:
+    return ["nice", "-n", str(node.nice), sys.executable, "-m", "linkbot.nodes", name]
+
+
+def _environment(options: Options, node: NodeSettings) -> dict[str, str]:
+    # One thread each: the processes already outnumber a laptop's cores.
+    threads = dict.fromkeys(
+        ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM", "LP_NUM_THREADS"], "1"
+    )
+    drawing = {"MUJOCO_GL": os.environ.get("MUJOCO_GL", "egl") if node.draws else "disable"}
+    return threads | drawing | discovery_environment(options.discovery)
+
+
+def discovery_environment(discovery: str) -> dict[str, str]:
+    """ROS's setup.bash opens discovery to the subnet by itself, so only our own option counts as a wish."""
+    if discovery == "subnet":
+        return {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET"}
+    closed = {
+        "ROS_STATIC_PEERS": "",
+        "ROS_DISCOVERY_SERVER": "",
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
+    }
+    if "fastrtps" not in (os.environ.get("RMW_IMPLEMENTATION") or "fastrtps"):
+        return closed
+    profile = str(CONFIG / "local-dds.xml")
+    return closed | {
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
+        "FASTRTPS_DEFAULT_PROFILES_FILE": profile,
+        "FASTDDS_DEFAULT_PROFILES_FILE": profile,
+    }

@@ -1,0 +1,133 @@
+"""The rclpy node around a part: carries its messages, ticks it, and reports its health."""
+
+import importlib
+from functools import partial
+from typing import Any
+
+import msgspec
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from std_srvs.srv import Trigger
+
+from linkbot.messages import decode, encode
+from linkbot.messages.topics import TOPICS, Topic
+from linkbot.stack import parts
+from linkbot.stack.options import Options, make_options
+from linkbot.values.errors import LinkbotError
+from linkbot.values.event import Event
+from linkbot.values.health import Health, Level
+from linkbot.values.part import Part
+
+_HEALTH_PERIOD = 0.5
+_FAULT_PERIOD = 0.1
+_BAD_MESSAGE_SHOWN = 3.0  # seconds
+
+
+class PartNode(Node):
+    def __init__(self, name: str) -> None:
+        super().__init__(name, enable_rosout=False)
+        self._senders: dict[str, Any] = {}
+        self._joined_readers: list[Any] = []
+        self._bad_message = ("", 0.0)
+        self._early: list[tuple[str, object]] = []
+        self.part: Part = getattr(parts, name)(parts.Setup(self._read_options(), self.send, self.now))
+        self.part.unjoined = self._unjoined
+        for topic in self.part.reads:
+            self._subscribe(topic)
+        for topic in (*self.part.writes, "diagnostics"):
+            kind = TOPICS[topic]
+            self._senders[topic] = self.create_publisher(_type(kind), _name(topic), _qos(kind, reading=False))
+        for early in self._early:
+            self.send(*early)
+        if name == "bridge":
+            self.create_service(Trigger, "stop", partial(self._serve, "stop"))
+            self.create_service(Trigger, "resume", partial(self._serve, "resume"))
+        self.create_timer(self.part.period, lambda: self.part.tick(self.now()))
+        # Health goes out by the wall clock, so that a missing /clock can be reported too.
+        self._health_timer = self.create_timer(
+            _FAULT_PERIOD, self._report, clock=Clock(clock_type=ClockType.STEADY_TIME)
+        )
+
+    def now(self) -> float:
+        return float(self.get_clock().now().nanoseconds * 1e-9)
+
+    def send(self, topic: str, value: object) -> None:
+        if "diagnostics" not in self._senders:
+            self._early.append((topic, value))
+            return
+        self._senders[topic].publish(getattr(encode, TOPICS[topic].codec)(value))
+
+    def _read_options(self) -> Options:
+        values = {"use_sim_time": self.get_parameter("use_sim_time").value}
+        descriptor = ParameterDescriptor(read_only=True, dynamic_typing=True)
+        for name, default in msgspec.structs.asdict(Options()).items():
+            if name not in values:
+                value = self.declare_parameter(name, None if default == () else default, descriptor).value
+                values[name] = default if value is None else value
+        return make_options(values)
+
+    def _subscribe(self, topic: str) -> None:
+        kind = TOPICS[topic]
+        convert = getattr(decode, kind.codec)
+
+        def receive(message: Any) -> None:
+            try:
+                value = convert(message)
+            except LinkbotError as error:
+                self._bad_message = (f"On `{topic}`: {error}", self.now())
+                return
+            self.part.receive(topic, value, self.now())
+
+        reader = self.create_subscription(_type(kind), _name(topic), receive, _qos(kind, reading=True))
+        if kind.joined:
+            self._joined_readers.append(reader)
+
+    def _serve(self, kind: str, request: Any, response: Any) -> Any:
+        now = self.now()
+        self.part.receive("latch", Event(now, kind, fields={"reason": "The service was called."}), now)
+        response.message = self.part.notice(now)
+        response.success = kind == "stop" or not response.message
+        return response
+
+    def _unjoined(self) -> list[str]:
+        lonely = [reader.topic_name for reader in self._joined_readers if not reader.get_publisher_count()]
+        writers = (writer for topic, writer in self._senders.items() if TOPICS[topic].joined)
+        return lonely + [writer.topic_name for writer in writers if not writer.get_subscription_count()]
+
+    def _report(self) -> None:
+        now = self.now()
+        bad_message, since = self._bad_message
+        fault = (now - since < _BAD_MESSAGE_SHOWN and bad_message) or self.part.fault(now)
+        if not now:
+            fault = "use_sim_time is set, and nothing is published on /clock."
+        elif not fault and (lonely := self._unjoined()):
+            fault = f"No node is at the other end of {', '.join(lonely)}."
+        notice = self.part.notice(now)
+        level, message = (
+            (Level.ERROR, fault) if fault else (Level.WARN, notice) if notice else (Level.OK, "Working.")
+        )
+        self.send("diagnostics", [Health(now, self.get_fully_qualified_name(), level, message)])
+        # Quick reports while there is a fault let the user start the moment that it clears.
+        self._health_timer.timer_period_ns = (_FAULT_PERIOD if fault else _HEALTH_PERIOD) * 1e9
+
+
+def _name(topic: str) -> str:
+    return "/diagnostics" if topic == "diagnostics" else topic
+
+
+def _type(topic: Topic) -> Any:
+    package, name = topic.type.split("/")
+    return getattr(importlib.import_module(f"{package}.msg"), name)
+
+
+def _qos(topic: Topic, reading: bool) -> QoSProfile:
+    best_effort = reading and topic.delivery == "sensor"
+    return QoSProfile(
+        depth=1 if topic.delivery == "state" and not reading else topic.depth,
+        reliability=ReliabilityPolicy.BEST_EFFORT if best_effort else ReliabilityPolicy.RELIABLE,
+        durability=DurabilityPolicy.TRANSIENT_LOCAL
+        if topic.delivery == "state"
+        else DurabilityPolicy.VOLATILE,
+    )

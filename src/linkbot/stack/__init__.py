@@ -1,0 +1,1 @@
+"""The stack as a whole: its options, and the parts that they choose."""

@@ -1,0 +1,54 @@
+"""A sentence's motion, through the same gate and rehearsal as a live one, with no robot."""
+
+import numpy as np
+
+from linkbot.cores.planner import joined
+from linkbot.dialogue.grounding import Question
+from linkbot.dialogue.lessons import COMMANDS
+from linkbot.dialogue.readers import plainly
+from linkbot.stack import parts
+from linkbot.stack.dialogue import Language
+from linkbot.stack.options import Options
+from linkbot.values.episode import Episode, Motion
+from linkbot.values.errors import RefusalError
+from linkbot.values.situation import Situation
+from linkbot.values.words import split_words
+
+_LEVELS = "▁▂▃▄▅▆▇█"
+_COLUMNS = 48
+_STILL = 0.02  # radians
+
+
+def imagine(sentence: str, options: Options) -> Episode:
+    """Raises RefusalError where the robot would refuse or ask."""
+    setup, words = parts.Setup(options), split_words(sentence)
+    language, planner = Language(setup), parts.planner(setup)
+    reading = language.lessons().reader(COMMANDS).read(words)
+    if not reading.sure:
+        raise RefusalError(f"The robot would ask whether you mean: {plainly(reading.meaning)}.")
+    meaning = language.grounding.ground(reading.meaning, setup.objects)
+    if isinstance(meaning, Question):
+        raise RefusalError(f"The sentence is incomplete, and the robot would ask: {meaning.text}")
+    plans = planner.rehearse(meaning.predicates, Situation(setup.robot.rest_pose, setup.objects))
+    motion = joined([plan.motion for plan in plans])
+    # The joints that a network drives, so that the file can be set beside its demonstrations.
+    learned = planner.learned and all(
+        planner.learned.knows((p.name, *p.arguments)) for p in meaning.predicates
+    )
+    joints = planner.learned.joints if planner.learned and learned else motion.joints
+    return Episode(
+        str(meaning), words, Motion(joints, motion.times, motion.poses[:, setup.robot.columns(joints)])
+    )
+
+
+def sketch(episode: Episode) -> str:
+    """Each joint that moves, as a line of bars over time."""
+    motion = episode.motion
+    poses = motion.at(np.linspace(0, motion.duration, _COLUMNS))
+    lines = [f"{episode.name}: {motion.duration:.1f} s"]
+    for name, angles in zip(motion.joints, poses.T, strict=True):
+        low, high = angles.min(), angles.max()
+        if high - low > _STILL:
+            bars = "".join(_LEVELS[round(7 * (angle - low) / (high - low))] for angle in angles)
+            lines.append(f"{name:18} {bars} {low:6.2f} to {high:5.2f} rad")
+    return "\n".join(lines)
