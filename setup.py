@@ -10,6 +10,7 @@ setup(
     package_dir={"": "src"},
     packages=find_packages("src"),
     package_data={"linkbot": ["py.typed", "config/*.*", "config/*/*", "models/*", "*/templates/*"]},
+    include_package_data=False,
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/linkbot"]),
         ("share/linkbot", ["package.xml"]),

@@ -12,7 +12,7 @@ from linkbot.values.event import Event
 from linkbot.values.part import Part, Send
 from linkbot.values.sensing import Joints, JointTarget
 
-# Seconds after which a target, a reading or a tick is too late to move on. Just under two of the core's ticks.
+# Seconds after which a target, a reading or a tick is too late: just under two of the core's ticks.
 STALE = 0.45
 # Radians by which a new stretch may start away from where the arm was sent.
 _LARGEST_JUMP = 0.2

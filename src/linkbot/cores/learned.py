@@ -10,7 +10,7 @@ from linkbot.motion.naming import name_motion
 from linkbot.motion.rehearsal import rehearse
 from linkbot.values.episode import Motion
 from linkbot.values.errors import LinkbotError
-from linkbot.values.scene import Scene, hue_features
+from linkbot.values.scene import Scene, SceneObject, hue_features
 from linkbot.values.situation import Plan, Situation
 from linkbot.values.words import Words
 
@@ -19,14 +19,13 @@ class LearnedMotions:
     def __init__(self, models: Sequence[MotionModel], guard: Guard, layout: Layout) -> None:
         self._models, self._guard, self._layout = models, guard, layout
         self.joints = tuple(dict.fromkeys(joint for model in models for joint in model.joints))
+        seen = self._features(())
         for model in models:
             guard.robot.columns(model.joints)
-            if unseen := set(model.scene_features) - set(
-                self._features(Situation(guard.robot.rest_pose, ()))
-            ):
+            if unseen := set(model.scene_features) - set(seen):
                 raise LinkbotError(
-                    f"A model needs the visual features {', '.join(sorted(unseen))}, which the camera does not "
-                    "give; train it with the features that docs/reference.md lists."
+                    f"A model needs the visual features {', '.join(sorted(unseen))}, which the camera "
+                    f"does not give; train it on some of {', '.join(seen)}."
                 )
 
     def knows(self, words: Words) -> bool:
@@ -36,7 +35,7 @@ class LearnedMotions:
         """The plan starts at the model's own rest pose, wherever the arms are."""
         model = self._model_for(words)
         assert model is not None
-        features = self._features(situation)
+        features = self._features(situation.objects)
         motion = rehearse(model, words, {name: features[name] for name in model.scene_features})
         motion = self._guard.whole_body(motion, self._guard.robot.rest_pose)
         return Plan(motion, replace(situation, pose=motion.poses[-1]))
@@ -54,5 +53,5 @@ class LearnedMotions:
         able = [model for model in self._models if set(words) <= set(model.vocabulary)]
         return max(reversed(able), key=lambda model: words in model.sentences, default=None)
 
-    def _features(self, situation: Situation) -> dict[str, float]:
-        return hue_features(dict.fromkeys(self._layout.places) | Scene(0, situation.objects).hues())
+    def _features(self, objects: tuple[SceneObject, ...]) -> dict[str, float]:
+        return hue_features(dict.fromkeys(self._layout.places) | Scene(0, objects).hues())

@@ -42,7 +42,7 @@ class Planner:
         return plans
 
     def _approach(self, situation: Situation, start: Floats) -> list[Motion]:
-        """The slow way to where a learned motion starts: after a stop, or for a model with its own rest pose."""
+        """The slow way to a learned motion's start: after a stop, or for a model with its own rest pose."""
         legs, pose = [], situation.pose
         if _apart(pose, start) > _THERE and _apart(pose, self.guard.robot.rest_pose) > _THERE:
             legs.append(self._skills.plan_rest(situation).motion)

@@ -40,7 +40,7 @@ class Grounding:
 
     def ground(self, meaning: Meaning, objects: Objects) -> Meaning | Question:
         """The meaning with the robot's own sides and object names, or what must be asked first."""
-        grounded = []
+        grounded: list[Predicate] = []
         for index, predicate in enumerate(meaning.predicates):
             try:
                 grounded += bare_meaning(self._ground(predicate, objects)).predicates

@@ -12,7 +12,7 @@ _TEXT = "std_msgs/String"
 class Topic:
     type: str
     codec: str  # the function of this name in `encode` and in `decode`
-    # sensor: read as best effort, which takes both kinds of publisher. state: a late reader gets the last one.
+    # sensor: read as best effort, from either kind of publisher. state: a late reader gets the last one.
     delivery: Literal["reliable", "sensor", "state"] = "reliable"
     depth: int = 100
     joined: bool = False  # a node is not ready until this topic has both a writer and a reader

@@ -58,7 +58,7 @@ class RunPlan:
 
 
 def _claim(namespace: str) -> socket.socket:
-    """Two stacks under one name would obey each other's sentences. The kernel frees the name after a crash."""
+    """Two stacks under one name would obey each other's sentences. A crash frees the name too."""
     claim = socket.socket(socket.AF_UNIX)
     try:
         claim.bind(f"\0linkbot/{os.environ.get('ROS_DOMAIN_ID') or 0}{namespace}"[:100])

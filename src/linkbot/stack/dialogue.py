@@ -46,7 +46,10 @@ class Language:
         commands: Callable[[], Reader] = partial(_grammar_reader, self.models.commands)
         if self.models.core == "mtrnn":
             commands = partial(MotionReader, self._taught, self._corpus)
-        makers = {COMMANDS: commands, DESCRIPTIONS: partial(_grammar_reader, self.models.descriptions)}
+        makers: dict[str, Callable[[], Reader]] = {
+            COMMANDS: commands,
+            DESCRIPTIONS: partial(_grammar_reader, self.models.descriptions),
+        }
         return Lessons(Profile(self._options.profile), self._options.robot, makers, self._options.frozen)
 
 

@@ -26,7 +26,7 @@ class Models:
 
 
 def choose_models(options: Options) -> Models:
-    """The user's MTRNNs replace the shipped ones. A first ESN understands commands, and a second describes."""
+    """The user's MTRNNs replace the shipped ones. A first ESN is for commands, a second for scenes."""
     shipped = read_settings(CONFIG / "models.yaml", dict[str, Defaults])[options.robot]
     files = [open_model(Path(name)) for name in options.model]
     motions = [file.path for file in files if file.kind == "mtrnn"]

@@ -1,4 +1,4 @@
-"""The logic of a node, free of ROS. A node or the lockstep runner carries its messages and tells it the time."""
+"""The logic of a node, free of ROS. A node or the lockstep runner gives it messages and the time."""
 
 from collections.abc import Callable
 from typing import Any, ClassVar

@@ -1,0 +1,41 @@
+# Each target creates .venv/ and installs what is missing. Once that is done, none needs a network.
+PYTHON ?= $(firstword $(foreach name,python3.12 python3.11 python3.10,$(if $(shell $(name) -V 2>/dev/null),$(name))) python3)
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+SYSTEM := espeak-ng libegl1 libgl1-mesa-dri libportaudio2 iproute2
+# Only tests and benchmarks use torch. Its CPU build spares gigabytes of CUDA.
+TORCH := torch==2.13.0+cpu
+
+.PHONY: demo test lint install system
+
+demo: install
+	$(BIN)/linkbot demo
+
+test: lint
+	tests/loopback $(BIN)/pytest
+
+lint: .venv/developing
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: .venv/installed
+
+system:
+	@if ! command -v dpkg >/dev/null; then echo "Make sure that your system has: $(SYSTEM)" >&2; \
+	elif ! dpkg -s $(SYSTEM) >/dev/null 2>&1; then \
+		sudo=$$([ $$(id -u) = 0 ] || echo sudo); echo "Installing $(SYSTEM)" >&2; \
+		$$sudo apt-get update -qq && $$sudo apt-get install -y -qq --no-install-recommends $(SYSTEM); \
+	fi
+
+.venv/installed: pyproject.toml setup.py constraints.txt | system
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(PIP) --editable ".[ros]"
+	$(BIN)/linkbot fetch
+	touch $@
+
+.venv/developing: .venv/installed
+	$(PIP) --editable ".[ros,dev]"
+	$(PIP) $(TORCH) 2>/dev/null || $(PIP) --extra-index-url https://download.pytorch.org/whl/cpu $(TORCH)
+	touch $@
