@@ -23,10 +23,14 @@ arms:
     joints: [LShoulderPitch, LShoulderRoll, LElbowYaw, LElbowRoll, LWristYaw]
     hand: [0.05775, 0, -0.01231]
     pointing: [1, 0, 0]
+    ready: [0.1, 0.45, -0.1, -1.1, 0]
   right:
     joints: [RShoulderPitch, RShoulderRoll, RElbowYaw, RElbowRoll, RWristYaw]
     hand: [0.05775, 0, -0.01213]
     pointing: [1, 0, 0]
+    ready: [0.1, -0.45, 0.1, 1.1, 0]
+
+reaching: {tip_radius: 0.017, press: 0.004, pointing_gap: 0.072, hover: 0.05}
 
 # The bottom camera: the top one does not see what is within reach.
 camera: {link: HeadPitch, offset: [0.05071, 0, 0.01774], pitch: 0.692896, horizontal_view: 1.06290551, size: [320, 240]}

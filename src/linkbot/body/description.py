@@ -13,6 +13,12 @@ from linkbot.values.scene import Point
 from linkbot.values.settings import Settings, read_named
 
 
+class Servo(Settings, frozen=True):
+    stiffness: float
+    damping: float
+    inertia: float
+
+
 class Joint(Settings, frozen=True):
     """A hinge, and the link of the same name that it moves."""
 
@@ -24,12 +30,52 @@ class Joint(Settings, frozen=True):
     speed: float
     effort: float
     rest: float
+    servo: Servo | None = None  # where it differs from the robot's
+
+
+class Coupling(Settings, frozen=True):
+    """A limit on a weighted sum of joint angles, such as the length of a tendon sets."""
+
+    name: str
+    weights: dict[str, float]
+    low: float = -math.inf
+    high: float = math.inf
+
+
+class Gripper(Settings, frozen=True):
+    """A thumb and the fingers that oppose it. Angles are 0 on an object, and fall as the hand opens.
+
+    Points and directions are in the frame of the arm's last joint. At rest the hand is open.
+    """
+
+    joints: tuple[str, ...]  # thumb first
+    down: Point  # the direction from which it takes an object
+    forward: Point  # from the thumb to the fingers
+    centre: Point  # between the fingertips
+    pusher: Point  # the backs of the open hand's fingertips
+    fingertip: Point  # the middle of the index finger's tip, in the shape `touch`
+    squeeze: float  # how far past 0 each joint is sent to hold an object
+    point: tuple[float, ...]  # the joints' angles for pointing
+    touch: tuple[float, ...]
 
 
 class Arm(Settings, frozen=True):
     joints: tuple[str, ...]  # shoulder first
     hand: Point  # in the frame of the last joint
     pointing: Point  # the direction in which the hand points, in that frame
+    ready: tuple[float, ...] = ()  # the angles that skills stay near: elbow out, palm down
+    gripper: Gripper | None = None
+
+
+class Reaching(Settings, frozen=True):
+    """How the scripted skills use this body. Lengths are in metres."""
+
+    tip_radius: float  # of what touches an object
+    press: float  # how far a touch goes past the object's top
+    pointing_gap: float  # from the hand to the middle of what it points at
+    hover: float  # how far over the objects a hand travels
+    torso: tuple[str, ...] = ()  # joints that help either arm
+    gaze: str = ""  # the joint that turns the head towards the work
 
 
 class Camera(Settings, frozen=True):
@@ -48,12 +94,6 @@ class Limits(Settings, frozen=True):
     speed: float  # radians a second, for any joint
     clearance: float  # metres between parts, and to the table
     tracking: float  # radians by which a joint may lag its command
-
-
-class Servo(Settings, frozen=True):
-    stiffness: float
-    damping: float
-    inertia: float
 
 
 class Shape(Settings, frozen=True):
@@ -79,6 +119,8 @@ class Robot(Settings, frozen=True):
     apart: dict[str, tuple[str, ...]]
     colours: dict[str, Point]
     shapes: tuple[Shape, ...]
+    reaching: Reaching | None = None
+    couplings: tuple[Coupling, ...] = ()
 
     @property
     def joint_names(self) -> tuple[str, ...]:
@@ -87,6 +129,30 @@ class Robot(Settings, frozen=True):
     @property
     def rest_pose(self) -> Floats:
         return np.array([joint.rest for joint in self.joints], dtype=float)
+
+    @property
+    def grippers(self) -> dict[str, Gripper]:
+        return {side: arm.gripper for side, arm in self.arms.items() if arm.gripper}
+
+    @property
+    def gripper_columns(self) -> list[int]:
+        return self.columns([joint for gripper in self.grippers.values() for joint in gripper.joints])
+
+    def coupled_limits(self) -> tuple[Floats, Floats, Floats]:
+        """A row of weights for each coupling, and the least and the most that each sum may be."""
+        weights = np.zeros((len(self.couplings), len(self.joints)))
+        for row, coupling in zip(weights, self.couplings, strict=True):
+            row[self.columns(list(coupling.weights))] = list(coupling.weights.values())
+        low, high = np.array([(each.low, each.high) for each in self.couplings]).reshape(-1, 2).T
+        return weights, low, high
+
+    def holds(self, pose: Floats, side: str) -> bool:
+        """Whether the measured fingers stand as far from the thumb as an object is wide."""
+        gripper = self.arms[side].gripper
+        if gripper is None:
+            return False
+        thumb, *fingers = pose[self.columns(gripper.joints)]
+        return bool(np.abs(thumb + np.array(fingers)).max() < gripper.squeeze)
 
     def columns(self, names: Sequence[str]) -> list[int]:
         """Where the named joints are in a pose of the whole robot."""

@@ -23,6 +23,8 @@ class Guard:
         self.kinematics = Kinematics(robot, table)
         self.low, self.high = np.array([joint.range for joint in robot.joints]).T
         self.speed = np.minimum([joint.speed for joint in robot.joints], robot.limits.speed)
+        self._weights, self._least, self._most = robot.coupled_limits()
+        self._grips = np.isin(range(len(robot.joints)), robot.gripper_columns)
 
     def whole_body(self, motion: Motion, pose: Floats) -> Motion:
         """The same motion for every joint: those that it does not name stay as in `pose`."""
@@ -40,6 +42,7 @@ class Guard:
         self._refuse(
             (motion.poses < low - _ROUNDING) | (motion.poses > high + _ROUNDING), "go past its limit"
         )
+        self._check_couplings(motion.poses, motion.poses[0])
         steps = np.abs(np.diff(motion.poses, axis=0))
         self._refuse(steps > np.diff(motion.times)[:, None] * self.speed + _ROUNDING, "move too fast")
 
@@ -60,13 +63,23 @@ class Guard:
         allowed = self.speed * min(max(elapsed, 0), LONGEST_STEP)
         # All joints slow down together, so that the hand stays on its path.
         command: Floats = last + way * min(1, (allowed / np.maximum(np.abs(way), 1e-12)).min())
+        self._check_couplings(command[None], last)
         if self.kinematics.intrusions(command):
             self._check_clearance(command, self.kinematics.intrusions(last))
         return command
 
     def lagging(self, command: Floats, measured: Floats) -> np.ndarray:
-        """Which joints do not follow their command."""
-        return ~(np.abs(command - measured) <= self.robot.limits.tracking)
+        """Which joints do not follow their command. A gripper may be kept from closing by what it holds."""
+        gripping = self._grips & np.isfinite(measured) & (measured < command)
+        return ~((np.abs(command - measured) <= self.robot.limits.tracking) | gripping)
+
+    def _check_couplings(self, poses: Floats, start: Floats) -> None:
+        """As with a single joint, a sum that starts beyond its limit may stay there or come back."""
+        sums, first = poses @ self._weights.T, self._weights @ start
+        low, high = np.minimum(self._least, first), np.maximum(self._most, first)
+        if (faults := (sums < low - _ROUNDING) | (sums > high + _ROUNDING)).any():
+            name = self.robot.couplings[np.argwhere(faults)[0, 1]].name
+            raise RefusalError(f"The {name} would go past its limit.")
 
     def _check_clearance(
         self, pose: Floats, before: dict[tuple[str, str], float]

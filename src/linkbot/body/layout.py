@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 from linkbot.values.errors import LinkbotError
@@ -26,6 +27,16 @@ class Thing(Settings, frozen=True):
     radius: float
     height: float
     colour_height: float
+    mass: float = 0.0  # kilograms; a thing with none is fixed to the table
+    marker_size: float = 0.0  # the side of the ArUco marker on its top
+
+
+class Row(Settings, frozen=True):
+    """Objects start side by side, centred in front of the robot. Each place is a strip of the table."""
+
+    most: int
+    spacing: float
+    depth: tuple[float, float]  # between these distances from the robot, an object may be set down
 
 
 class Layout(Settings, frozen=True):
@@ -35,6 +46,13 @@ class Layout(Settings, frozen=True):
     thing: Thing
     default: tuple[str, ...]
     colours: dict[str, float]
+    markers: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
+    row: Row | None = None  # without one, objects stand on the places themselves
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Every word that can name an object."""
+        return (*self.markers, *self.colours)
 
     def centre(self, place: str) -> Point:
         """The middle of an object that stands on this place."""
@@ -44,7 +62,8 @@ class Layout(Settings, frozen=True):
         near = (
             name
             for name, spot in self.places.items()
-            if math.dist(spot, position[:2]) <= self.place_tolerance
+            if (abs(spot[1] - position[1]) if self.row else math.dist(spot, position[:2]))
+            <= self.place_tolerance
         )
         return next(near, "")
 
@@ -54,18 +73,34 @@ class Layout(Settings, frozen=True):
     def arrange(self, names: Sequence[str] | str = "") -> tuple[SceneObject, ...]:
         """The simulator's objects for `--scene red,green`."""
         wanted = split_words(names if isinstance(names, str) else " ".join(names)) or self.default
-        if len(wanted) > len(self.places):
-            raise LinkbotError(
-                f"The table has {len(self.places)} places, and --scene names {len(wanted)} objects."
-            )
-        choices = [*self.colours, EMPTY]
+        room = self.row.most if self.row else len(self.places)
+        if len(wanted) > room:
+            raise LinkbotError(f"The table has {room} places, and --scene names {len(wanted)} objects.")
+        choices = [*self.names, EMPTY]
         if strangers := [name for name in wanted if name not in choices]:
             raise LinkbotError(f"--scene has no '{strangers[0]}'; choose from {', '.join(choices)}.")
+        if twice := [name for name in self.markers if wanted.count(name) > 1]:
+            raise LinkbotError(f"--scene names the {twice[0]} twice, and there is only one; name it once.")
+        spots = self._spots(len(wanted))
         return name_objects(
-            SceneObject(colour, colour, self.colours[colour], self.centre(place), place)
-            for colour, place in zip(wanted, self.places, strict=False)
-            if colour != EMPTY
+            self.standing(name, *spot) for name, spot in zip(wanted, spots, strict=False) if name != EMPTY
         )
+
+    def standing(self, name: str, x: float, y: float) -> SceneObject:
+        """The object that one of `names` stands for, at this spot of the table."""
+        position = (float(x), float(y), self.table.height + self.thing.height / 2)
+        colour = name if name in self.colours else ""
+        return SceneObject(name, colour, self.colours.get(name, 0.0), position, self.place_at(position))
+
+    def moved(self, thing: SceneObject, x: float, y: float) -> SceneObject:
+        there = self.standing(thing.name, x, y)
+        return replace(thing, position=there.position, place=there.place)
+
+    def _spots(self, count: int) -> list[tuple[float, float]]:
+        spots = list(self.places.values())
+        if self.row is None:
+            return spots
+        return [(spots[0][0], ((count - 1) / 2 - rank) * self.row.spacing) for rank in range(count)]
 
 
 @cache

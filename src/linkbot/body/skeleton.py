@@ -28,9 +28,8 @@ def robot_spec(robot: Robot, table: Table) -> Any:
     links = {"base": spec.worldbody.add_body(name="base")}
     for joint in robot.joints:
         links[joint.name] = links[joint.follows].add_body(name=joint.name, pos=joint.offset, gravcomp=1)
-        links[joint.name].add_joint(
-            name=joint.name, axis=joint.axis, range=joint.range, armature=robot.servo.inertia
-        )
+        inertia = (joint.servo or robot.servo).inertia
+        links[joint.name].add_joint(name=joint.name, axis=joint.axis, range=joint.range, armature=inertia)
     for side, arm in robot.arms.items():
         links[arm.joints[-1]].add_site(name=f"{side}_hand", pos=arm.hand, group=4)
     _add_shapes(robot, links)

@@ -14,7 +14,7 @@ FEATURE_SIZE = 0.8
 @dataclass(frozen=True)
 class SceneObject:
     name: str  # unique in its scene
-    colour: str
+    colour: str  # empty for an object that is told by its marker
     hue: float  # degrees
     position: Point  # metres in the robot's frame: x forward, y to its left, z up
     place: str = ""  # the named place that it stands on, if any
@@ -26,15 +26,18 @@ class Scene:
     objects: tuple[SceneObject, ...]  # from the robot's left to its right
 
     def hues(self) -> dict[str, float]:
-        return {thing.place: thing.hue for thing in self.objects if thing.place}
+        return {thing.place: thing.hue for thing in self.objects if thing.place and thing.colour}
 
 
 def name_objects(things: Iterable[SceneObject]) -> tuple[SceneObject, ...]:
-    """Sort from left to right, and tell namesakes apart by their place: red_left, red_right."""
+    """Sort from left to right, and tell namesakes apart by their place, or else by their rank: red_left, red_2."""
     row = sorted(things, key=lambda thing: -thing.position[1])
     names = Counter(thing.name for thing in row)
+    placed = Counter((thing.name, thing.place) for thing in row if thing.place)
     return tuple(
-        replace(thing, name=f"{thing.name}_{thing.place or rank}") if names[thing.name] > 1 else thing
+        replace(thing, name=f"{thing.name}_{thing.place if placed[thing.name, thing.place] == 1 else rank}")
+        if names[thing.name] > 1
+        else thing
         for rank, thing in enumerate(row, 1)
     )
 

@@ -1,0 +1,152 @@
+"""A plan in the making: the poses so far, and the table as they leave it."""
+
+import copy
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from linkbot.body.description import Robot
+from linkbot.body.guard import Guard
+from linkbot.body.layout import Layout
+from linkbot.body.paths import along
+from linkbot.body.skills.obstacles import Obstacles
+from linkbot.body.skills.solver import Aim, Solver
+from linkbot.values.episode import Floats, Motion
+from linkbot.values.errors import LinkbotError, RefusalError
+from linkbot.values.scene import Point, SceneObject
+from linkbot.values.situation import Plan, Situation
+
+T = TypeVar("T")
+
+UP = np.array([0, 0, 1.0])
+_ROW = 0.06  # seconds between a plan's rows
+_LINE_STEP = 0.04  # metres between the solved poses of a straight line
+_HAND_SPEED = 0.2  # metres a second along such a line, at full pace
+_GAZE = 0.6  # the share of the way to the work that the head turns
+
+
+class Workshop:
+    """What planning needs and never changes."""
+
+    def __init__(self, robot: Robot, layout: Layout) -> None:
+        if robot.reaching is None:
+            raise LinkbotError(f"config/robots/{robot.name}.yaml lacks `reaching`; add it to use skills.")
+        self.robot, self.layout, self.reaching = robot, layout, robot.reaching
+        self.guard = Guard(robot, layout.table)
+        self.kinematics = self.guard.kinematics
+        self.obstacles = Obstacles(robot, layout)
+        self.rest = robot.rest_pose
+        self.with_torso = {side: Solver(self.kinematics, side, self.reaching.torso) for side in robot.arms}
+        self.arm_alone = {side: Solver(self.kinematics, side) for side in robot.arms}
+        self.fingers = {side: robot.columns(gripper.joints) for side, gripper in robot.grippers.items()}
+        self.rest_heights = {side: self.kinematics.hand(self.rest, side)[0][2] for side in robot.arms}
+
+
+class Route:
+    def __init__(self, shop: Workshop, situation: Situation, pace: float) -> None:
+        """`pace` is the share of the guard's speed that is used."""
+        self.shop, self.pace = shop, pace
+        self.pose = np.array(situation.pose, dtype=float)
+        # The fingers have the last word: a halt or a slip can leave `held` out of date.
+        self.full = {side for side in shop.fingers if shop.robot.holds(self.pose, side)}
+        self.held = {side: thing for side, thing in situation.held.items() if side in self.full}
+        in_hand = {thing.name for thing in self.held.values()}
+        self.objects = {thing.name: thing for thing in situation.objects if thing.name not in in_hand}
+        for side in self.full:
+            # To start from the measured angles would let go for a moment.
+            self.pose[shop.fingers[side]] = shop.robot.grippers[side].squeeze
+        self._times, self._poses = [np.zeros(1)], [self.pose[None]]
+
+    @property
+    def has_moved(self) -> bool:
+        return len(self._times) > 1
+
+    def go(self, poses: Sequence[Floats], seconds: float = 0.3, meets: str | None = None) -> None:
+        """Sweep through `poses` in `seconds` or more. `meets` names the object, if any, that work is done on."""
+        path = np.array([self.pose, *poses])
+        times, rows = along(path, self.shop.guard.speed * self.pace, seconds, _ROW)
+        others = [thing for name, thing in self.objects.items() if name != meets]
+        self.shop.obstacles.check(rows, others, self.full, low=meets is not None)
+        self._times.append(self._times[-1][-1] + times[1:])
+        self._poses.append(rows[1:])
+        self.pose = path[-1]
+
+    def solve(self, side: str, point: Point, target: Floats, aims: Sequence[Aim] = ()) -> Floats:
+        """A working pose for this hand. The head follows, and the other hand keeps its height."""
+        shop, solver = self.shop, self.shop.with_torso[side]
+        pose = solver.solve(solver.readied(self.resting()), point, target, aims)
+        if shop.reaching.gaze:
+            (neck,) = shop.robot.columns([shop.reaching.gaze])
+            forward = shop.kinematics.camera(pose)[1][:, 2]
+            turn = math.atan2(target[1], target[0]) - math.atan2(forward[1], forward[0])
+            pose[neck] = np.clip(_GAZE * turn, shop.guard.low[neck], shop.guard.high[neck])
+        return self._idle_hands_up(pose, side)
+
+    def line(self, side: str, point: Point, way: Sequence[Floats], aims: Sequence[Aim] = ()) -> list[Floats]:
+        """The poses that take `point` of the hand along straight lines, from where it is through `way`."""
+        poses, here = [self.pose], self.shop.kinematics.on_hand(self.pose, side, point)
+        for end in way:
+            for target in np.linspace(here, end, math.ceil(math.dist(here, end) / _LINE_STEP) + 1)[1:]:
+                pose = self.shop.with_torso[side].solve(poses[-1], point, target, aims, stay=True)
+                poses.append(self._idle_hands_up(pose, side))
+            here = end
+        return poses[1:]
+
+    def trace(self, poses: Sequence[Floats], meets: str | None = None) -> None:
+        """Follow a `line` at a speed that is fit for work among the objects."""
+        self.go(poses, 0.1 + len(poses) * _LINE_STEP / (_HAND_SPEED * self.pace), meets)
+
+    def kept(self, side: str, direction: Point) -> Aim:
+        """The wish that a direction of the hand stay as it is."""
+        tail, head = (self.shop.kinematics.on_hand(self.pose, side, end) for end in ((0, 0, 0), direction))
+        x, y, z = head - tail
+        return Aim(direction, (x, y, z), 0.03, math.inf)
+
+    def shaped(self, pose: Floats, side: str, angles: Sequence[float] | float | None) -> Floats:
+        """The same pose with these finger angles; None opens the hand."""
+        pose, fingers = pose.copy(), self.shop.fingers.get(side, [])
+        pose[fingers] = self.shop.rest[fingers] if angles is None else angles
+        return pose
+
+    def resting(self) -> Floats:
+        """The rest pose, with a grip on what the hands hold."""
+        pose = self.shop.rest.copy()
+        for side in self.full:
+            pose[self.shop.fingers[side]] = self.shop.robot.grippers[side].squeeze
+        return pose
+
+    def first(self, options: Iterable[T], attempt: Callable[[T], object], otherwise: str = "") -> None:
+        """Keep the first option that works. If none does, refuse for the first one's reason."""
+        refusals = []
+        for option in options:
+            before = {name: copy.copy(value) for name, value in vars(self).items() if name != "shop"}
+            try:
+                attempt(option)
+                return
+            except RefusalError as refusal:
+                refusals.append(refusal)
+                vars(self).update(before)
+        raise refusals[0] if refusals else RefusalError(otherwise)
+
+    def moved(self, thing: SceneObject, spot: Floats) -> None:
+        self.objects[thing.name] = self.shop.layout.moved(thing, spot[0], spot[1])
+
+    def plan(self) -> Plan:
+        motion = Motion(self.shop.robot.joint_names, np.concatenate(self._times), np.concatenate(self._poses))
+        self.shop.guard.check_motion(motion)
+        pose = self.pose
+        for side in self.full:
+            pose = self.shaped(pose, side, 0)  # as it will be measured
+        objects = sorted(self.objects.values(), key=lambda thing: -thing.position[1])
+        return Plan(motion, Situation(pose, tuple(objects), self.held))
+
+    def _idle_hands_up(self, pose: Floats, working: str) -> Floats:
+        """A torso that leans would take the other hand down among the objects."""
+        for side, arm in self.shop.robot.arms.items():
+            if side != working and self.shop.reaching.torso:
+                hand = self.shop.kinematics.hand(pose, side)[0]
+                if (sunk := self.shop.rest_heights[side] - hand[2]) > 0.015:
+                    pose = self.shop.arm_alone[side].solve(pose, arm.hand, hand + UP * sunk, stay=True)
+        return pose
