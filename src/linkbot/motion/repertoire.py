@@ -1,0 +1,125 @@
+"""What a model was taught: its distinct behaviours, and the sentences and scenes that ask for each."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from linkbot.motion.outlines import Outlines, distances
+from linkbot.values.episode import Floats
+from linkbot.values.words import Words
+
+MATCH = 0.27  # a motion farther than this from a behaviour is not that behaviour
+_SHORTLIST = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Prompt:
+    words: Words
+    scene: Floats  # in the network's units
+    behaviour: int
+    inferred: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Repertoire:
+    behaviours: Outlines
+    prompts: Sequence[Prompt]
+    tolerance: float  # motions nearer than this count as one behaviour
+    scene_free: frozenset[Words] = frozenset()  # sentences that give one motion whatever the scene
+
+    @property
+    def reach(self) -> float:
+        """How far from a behaviour a motion may be and still be it: more where the teacher was uneven."""
+        return max(MATCH, 2 * self.tolerance)
+
+    @cached_property
+    def sentences(self) -> dict[Words, set[int]]:
+        asked = defaultdict(set)
+        for prompt in self.prompts:
+            asked[prompt.words].add(prompt.behaviour)
+        return dict(asked)
+
+    def distances(self, motion: Outlines) -> Floats:
+        """From one motion to each behaviour. In a large repertoire, infinity for those plainly unlike."""
+        rough = np.linalg.norm(_extremes(motion) - self._extremes, axis=1)
+        near = np.argsort(rough)[:_SHORTLIST]
+        result = np.full(len(self.behaviours), np.inf)
+        result[near] = distances(self.behaviours[near], motion)
+        return result
+
+    def is_same(self, generated: Outlines, shown: Outlines) -> bool:
+        """Whether a generated motion is the one shown, and not another behaviour that resembles it."""
+        gap = float(distances(generated, shown)[0])
+        to_shown = self.distances(shown)
+        if to_shown[self.distances(generated).argmin()] <= to_shown.min() + self.tolerance:
+            return gap <= self.reach
+        return gap <= self.tolerance
+
+    def is_in_order(self, words: Words) -> bool:
+        """Whether each word was taught in that place of such a sentence, or beside those neighbours."""
+        places, neighbours = self._word_order
+        return places.issuperset(_places(words)) or neighbours.issuperset(_neighbours(words))
+
+    def contradicted(self, words: Words, behaviour: int) -> str | None:
+        """A word of the sentence whose opposite this behaviour was taught with, if there is one."""
+        for word in words:
+            for other in self.alternatives.get(word, ()):
+                opposed = self.differ(word, other) and {word, other} <= self._plain_words
+                if opposed and behaviour in self._meanings[other]:
+                    return word
+        return None
+
+    def differ(self, word: str, other: str) -> bool:
+        """Whether no behaviour was taught with both words, as with "left" and "right"."""
+        return self._meanings[word].isdisjoint(self._meanings[other])
+
+    @cached_property
+    def alternatives(self) -> dict[str, set[str]]:
+        """The words that stand in each word's place in otherwise equal sentences."""
+        frames, alternatives = defaultdict(set), defaultdict(set)
+        for words in self.sentences:
+            for place, word in enumerate(words):
+                frames[words[:place], words[place + 1 :]].add(word)
+        for fillers in frames.values():
+            for word in fillers:
+                alternatives[word] |= fillers - {word}
+        return {word: others for word, others in alternatives.items() if others}
+
+    @cached_property
+    def _plain_words(self) -> set[str]:
+        return {word for words in self.scene_free for word in words}
+
+    @cached_property
+    def _meanings(self) -> dict[str, set[int]]:
+        meanings = defaultdict(set)
+        for words, behaviours in self.sentences.items():
+            for word in words:
+                meanings[word] |= behaviours
+        return dict(meanings)
+
+    @cached_property
+    def _extremes(self) -> Floats:
+        return _extremes(self.behaviours)
+
+    @cached_property
+    def _word_order(self) -> tuple[set[object], set[object]]:
+        return (
+            {place for words in self.sentences for place in _places(words)},
+            {pair for words in self.sentences for pair in _neighbours(words)},
+        )
+
+
+def _extremes(outlines: Outlines) -> Floats:
+    points = outlines.points
+    return np.column_stack([points.min(axis=1), points.max(axis=1), 0.3 * np.log(outlines.durations)])
+
+
+def _places(words: Words) -> list[object]:
+    return [(len(words), place, word) for place, word in enumerate(words)] or [()]
+
+
+def _neighbours(words: Words) -> list[object]:
+    return list(zip(("", *words), (*words, ""), strict=True))
