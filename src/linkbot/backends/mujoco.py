@@ -10,20 +10,21 @@ from linkbot.body.description import Robot
 from linkbot.body.layout import Layout
 from linkbot.body.skeleton import SURROUNDINGS, part_name
 from linkbot.values.episode import Floats
-from linkbot.values.scene import SceneObject
+from linkbot.values.scene import Point, SceneObject
 from linkbot.values.sensing import Joints
 
 # After a longer pause the world has stood still, so that catching up cannot delay a stop.
 _LONGEST_CATCH_UP = 0.2
 # Contacts closer together than this are one touch.
 _TOUCH_GAP = 0.5
+_UPRIGHT = 0.9  # the cosine of the largest tilt at which an object still stands
 
 
 class MujocoBackend:
     starts_latched = False
 
     def __init__(self, robot: Robot, layout: Layout, objects: Sequence[SceneObject]) -> None:
-        self.model = stage_spec(robot, layout, objects).compile()
+        self.model = stage_spec(robot, layout, objects, painted=False).compile()
         self.data = mujoco.MjData(self.model)
         self._joints = len(robot.joints)
         self.data.qpos[: self._joints] = self.data.ctrl[:] = robot.rest_pose
@@ -31,6 +32,28 @@ class MujocoBackend:
         self._is_robot = self.model.geom_contype > SURROUNDINGS
         self._clock: float | None = None
         self._last_touch: dict[str, float] = {}
+        self._parts = [part_name(self.model, geom) for geom in range(self.model.ngeom)]
+        self._bodies = {thing.name: self.model.body(thing.name).id for thing in objects}
+        self._table_height = layout.table.height
+
+    def objects(self) -> dict[str, Point]:
+        """Where the middle of each object truly is. This is for scorers: the robot has only its camera."""
+        return {name: tuple(self.data.xpos[body].tolist()) for name, body in self._bodies.items()}
+
+    def knocked_over(self) -> tuple[str, ...]:
+        """The objects that lie on their side or have left the table, and that no hand holds."""
+        return tuple(
+            name
+            for name, body in self._bodies.items()
+            if (self.data.xmat[body, 8] < _UPRIGHT or self.data.xpos[body, 2] < self._table_height)
+            and name not in self.touching()
+        )
+
+    def touching(self) -> list[str]:
+        """What the robot touches at present."""
+        pairs = self.data.contact.geom
+        of_robot = self._is_robot[pairs]
+        return sorted({self._parts[geom] for geom in pairs[~of_robot & of_robot[:, ::-1]].tolist()})
 
     def command(self, pose: Floats) -> None:
         self.data.ctrl[:] = pose
@@ -48,10 +71,7 @@ class MujocoBackend:
         return Reading(now, state[: self._joints], tuple(touched), Joints(now, (), state))
 
     def _new_touches(self) -> list[str]:
-        pairs = self.data.contact.geom
-        of_robot = self._is_robot[pairs]
-        others = pairs[~of_robot & of_robot.any(axis=1, keepdims=True)]
-        names = sorted({part_name(self.model, geom) for geom in others})
+        names = self.touching()
         new = [
             name for name in names if self.data.time - self._last_touch.get(name, -_TOUCH_GAP) >= _TOUCH_GAP
         ]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import mujoco
+import numpy as np
 
 from linkbot.body.description import Robot
 from linkbot.body.layout import Layout, Thing
@@ -18,26 +19,40 @@ _DRAWN_ONLY = {"contype": 0, "conaffinity": 0}
 _SOLID = {"contype": SURROUNDINGS, "conaffinity": 0}
 _STEEL = [0.75, 0.76, 0.78, 1]
 _BUTTON_TRAVEL = 0.014
+_TEXTURE = 192  # pixels a side
+_TABLE_FRICTION = 0.35
 
 
-def stage_spec(robot: Robot, layout: Layout, objects: Sequence[SceneObject]) -> Any:
+def stage_spec(robot: Robot, layout: Layout, objects: Sequence[SceneObject], painted: bool = True) -> Any:
+    """A model that is never drawn need not be `painted` with markers, which takes OpenCV."""
     spec = robot_spec(robot, layout.table)
     spec.option.timestep = TIME_STEP
     spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
     for joint in robot.joints:
         servo = spec.add_actuator(target=joint.name, trntype=mujoco.mjtTrn.mjTRN_JOINT)
-        servo.set_to_position(kp=robot.servo.stiffness, kv=robot.servo.damping)
+        gains = joint.servo or robot.servo
+        servo.set_to_position(kp=gains.stiffness, kv=gains.damping)
         servo.forcerange = [-joint.effort, joint.effort]
     _add_room(spec, robot, layout)
+    if not layout.thing.mass:
+        for thing in objects:
+            _add_bell(spec, thing, layout.thing)
+        return spec
+    # With MuJoCo's default friction, a block creeps out of a steady grip.
+    spec.option.cone, spec.option.impratio = mujoco.mjtCone.mjCONE_ELLIPTIC, 30
+    spec.geom("table").friction[0] = _TABLE_FRICTION
+    spec.geom("table").priority = 1
     for thing in objects:
-        _add_bell(spec, thing, layout.thing)
+        block = _add_block(spec, thing, layout.thing)
+        if painted and thing.name in layout.markers:
+            _paint(spec, block, thing.name, layout)
     return spec
 
 
 def _add_room(spec: Any, robot: Robot, layout: Layout) -> None:
     table, world = layout.table, spec.worldbody
     size = table.height - robot.floor
-    spec.stat.extent, spec.visual.map.znear, spec.visual.map.shadowclip = 1, 0.02, 4 * size
+    spec.stat.extent, spec.visual.map.znear, spec.visual.map.shadowclip = 1, 0.02, min(4 * size, 1.1)
     spec.visual.headlight.ambient, spec.visual.headlight.diffuse = [0.42] * 3, [0.28] * 3
     spec.visual.headlight.specular = [0.05] * 3
     spec.visual.quality.numslices, spec.visual.quality.numstacks = 24, 12
@@ -64,10 +79,44 @@ def _add_room(spec: Any, robot: Robot, layout: Layout) -> None:
             )
 
 
+def _paint_of(hue: float) -> list[float]:
+    return [*colorsys.hsv_to_rgb(hue / 360, 0.88, 0.85), 1]
+
+
+def _add_block(spec: Any, block: SceneObject, thing: Thing) -> Any:
+    """A round block that stands free."""
+    body = spec.worldbody.add_body(name=block.name, pos=block.position)
+    body.add_freejoint()
+    return body.add_geom(
+        name=f"{block.name}#block",
+        type=_GEOM.mjGEOM_CYLINDER,
+        size=[thing.radius, thing.height / 2, 0],
+        mass=thing.mass,
+        rgba=_paint_of(block.hue) if block.colour else [1, 1, 1, 1],
+        contype=SURROUNDINGS,
+        conaffinity=SURROUNDINGS,
+    )
+
+
+def _paint(spec: Any, block: Any, name: str, layout: Layout) -> None:
+    """The marker on top for the robot, and the name around the side for people."""
+    from linkbot.vision.markers import marker_picture, name_picture
+
+    top, side = marker_picture(name, layout, _TEXTURE), name_picture(name, _TEXTURE)
+    faces = np.vstack(
+        [np.rot90(side), np.rot90(side, -1), side[::-1, ::-1], side, top, np.full_like(top, 255)]
+    )
+    texture = spec.add_texture(
+        name=name, type=mujoco.mjtTexture.mjTEXTURE_CUBE, width=_TEXTURE, height=len(faces), nchannel=3
+    )
+    texture.data = np.repeat(faces, 3).tobytes()
+    spec.add_material(name=name, specular=0).textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = name
+    block.material = name
+
+
 def _add_bell(spec: Any, bell: SceneObject, thing: Thing) -> None:
     """A desk bell fixed to the table: a coloured dome under a sprung button."""
     radius, top = thing.radius, thing.height / 2
-    colour = [*colorsys.hsv_to_rgb(bell.hue / 360, 0.88, 0.85), 1]
     body = spec.worldbody.add_body(name=bell.name, pos=bell.position)
     body.add_geom(
         type=_GEOM.mjGEOM_CYLINDER,
@@ -82,7 +131,7 @@ def _add_bell(spec: Any, bell: SceneObject, thing: Thing) -> None:
         type=_GEOM.mjGEOM_ELLIPSOID,
         size=dome,
         pos=[0, 0, 0.004 - top],
-        rgba=colour,
+        rgba=_paint_of(bell.hue),
         **_SOLID,
     )
     button = body.add_body(pos=[0, 0, top], gravcomp=1)

@@ -152,7 +152,9 @@ class Robot(Settings, frozen=True):
         if gripper is None:
             return False
         thumb, *fingers = pose[self.columns(gripper.joints)]
-        return bool(np.abs(thumb + np.array(fingers)).max() < gripper.squeeze)
+        # On nothing, each pair closes by twice the squeeze. One finger may miss an object that the others hold.
+        closed = np.abs(thumb + np.array(fingers)) / gripper.squeeze
+        return bool(closed.min() < 1 and closed.max() < 2.5)
 
     def columns(self, names: Sequence[str]) -> list[int]:
         """Where the named joints are in a pose of the whole robot."""

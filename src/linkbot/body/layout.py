@@ -46,6 +46,7 @@ class Layout(Settings, frozen=True):
     thing: Thing
     default: tuple[str, ...]
     colours: dict[str, float]
+    hue_tolerance: float = 180.0
     markers: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
     row: Row | None = None  # without one, objects stand on the places themselves
 
@@ -68,7 +69,9 @@ class Layout(Settings, frozen=True):
         return next(near, "")
 
     def colour_of(self, hue: float) -> str:
-        return min(self.colours, key=lambda colour: hue_distance(hue, self.colours[colour]))
+        """The nearest colour's name; empty if none is near enough."""
+        nearest = min(self.colours, key=lambda colour: hue_distance(hue, self.colours[colour]))
+        return nearest if hue_distance(hue, self.colours[nearest]) <= self.hue_tolerance else ""
 
     def arrange(self, names: Sequence[str] | str = "") -> tuple[SceneObject, ...]:
         """The simulator's objects for `--scene red,green`."""

@@ -16,7 +16,7 @@ _LARGEST_CAST = 1.8  # a stronger tint than this is the table's own colour, not 
 _HUE_EDGE = 0.3  # radians of hue between neighbouring pixels that part two things
 _MIN_ROUNDNESS = 0.5  # the share of its enclosing circle that a patch fills
 # A patch's area, as a share of what the layout's thing would cover there.
-_LISTED_SIZES = (0.3, 4.0)
+_SMALLEST = 0.3
 _RIGHT_SIZES = (0.55, 1.5)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -28,20 +28,26 @@ def find_by_colour(rgb: np.ndarray, view: View, layout: Layout) -> Iterator[Scen
         return
     for outline, hue in _patches(rgb, table):
         hull = cv2.convexHull(outline)
-        moments = cv2.moments(hull)
-        area, enclosing = moments["m00"], cv2.minEnclosingCircle(hull)[1]
+        area, enclosing = cv2.contourArea(hull), cv2.minEnclosingCircle(hull)[1]
         if area <= _MIN_ROUNDNESS * math.pi * enclosing**2 or cv2.contourArea(outline) < 0.7 * area:
             continue
-        middle = np.array([moments["m10"], moments["m01"]]) / area
-        point = view.point_at_height(middle, layout.table.height + layout.thing.colour_height)
+        point = view.point_at_height(_middle(hull), layout.table.height + layout.thing.colour_height)
         if point is None:
             continue
-        size = area / (math.pi * view.radius_in_pixels(point, layout.thing.radius) ** 2)
-        if _LISTED_SIZES[0] <= size <= _LISTED_SIZES[1]:
+        if layout.thing.mass:  # a block shows its side as well as its top
+            size = area / cv2.contourArea(view.outline(point, layout.thing))
+        else:
+            size = area / (math.pi * view.radius_in_pixels(point, layout.thing.radius) ** 2)
+        if size >= _SMALLEST:
             position = (float(point[0]), float(point[1]), layout.table.height + layout.thing.height / 2)
             place = layout.place_at(position) if _RIGHT_SIZES[0] <= size <= _RIGHT_SIZES[1] else ""
             colour = layout.colour_of(hue)
-            yield SceneObject(colour, colour, hue, position, place)
+            yield SceneObject(colour or layout.thing.noun, colour, hue, position, place)
+
+
+def _middle(outline: np.ndarray) -> np.ndarray:
+    moments = cv2.moments(outline)
+    return np.array([moments["m10"], moments["m01"]]) / moments["m00"]
 
 
 def _patches(rgb: np.ndarray, table: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:

@@ -1,15 +1,20 @@
 """The geometry of one camera image: which point each pixel shows, and where the robot hides the table."""
 
 import itertools
+import math
 
 import cv2
 import numpy as np
 
 from linkbot.body.kinematics import Kinematics
-from linkbot.body.layout import Table
+from linkbot.body.layout import Table, Thing
 from linkbot.values.episode import Floats
 
 _CORNERS = np.array(list(itertools.product((-1, 1), repeat=3)))
+_DISC = np.array(
+    [spot for spot in itertools.product(np.linspace(-1, 1, 15), repeat=2) if math.hypot(*spot) <= 1]
+)
+_CYLINDER = np.array([(math.cos(a), math.sin(a), z) for a in np.arange(24) * math.tau / 24 for z in (-1, 1)])
 _NEAREST = 0.01  # metres in front of the lens
 _ARM_MARGIN = 0.006  # metres, for the arm's travel between the image and the joint reading
 
@@ -35,6 +40,10 @@ class View:
     def radius_in_pixels(self, point: Floats, radius: float) -> float:
         return float(self.focal * radius / max((point - self.origin) @ self.axes[:, 2], _NEAREST))
 
+    def hide(self, point: Floats, radius: float) -> None:
+        """Count a ball, such as an object in a hand, as part of the arms."""
+        self.arms |= self._fill((point + radius * _CORNERS)[None])
+
     def table_mask(self, table: Table) -> np.ndarray:
         corners = itertools.product(
             (table.near, table.far), (-table.half_width, table.half_width), [table.height]
@@ -42,16 +51,15 @@ class View:
         return self._fill(np.array([list(corners)]))
 
     def hidden_share(self, point: Floats, radius: float) -> float:
-        """How much of a ball at this point the arms cover."""
-        disc = np.zeros(self.shape, np.uint8)
-        cv2.circle(
-            disc,
-            self.pixels(point).astype(int).tolist(),
-            round(self.radius_in_pixels(point, radius)),
-            (1,),
-            -1,
-        )
-        return float(self.arms[disc > 0].mean()) if disc.any() else 0.0
+        """How much of a ball at this point the arms cover, or the image leaves out."""
+        spots = np.rint(self.pixels(point) + _DISC * self.radius_in_pixels(point, radius)).astype(int)
+        columns, rows = spots[((spots >= 0) & (spots < self.shape[::-1])).all(axis=1)].T
+        return 1 - np.count_nonzero(~self.arms[rows, columns]) / len(spots)
+
+    def outline(self, point: Floats, thing: Thing) -> np.ndarray:
+        """The hull of the pixels that an upright cylinder covers, with its middle at this point."""
+        corners = point + _CYLINDER * [thing.radius, thing.radius, thing.height / 2]
+        return cv2.convexHull(self.pixels(corners).astype(np.float32))
 
     def _arm_mask(self, kinematics: Kinematics) -> np.ndarray:
         model, data = kinematics.model, kinematics.data

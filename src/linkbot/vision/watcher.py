@@ -14,10 +14,11 @@ from linkbot.values.part import Part, Send
 from linkbot.values.scene import Scene, SceneObject, name_objects
 from linkbot.values.sensing import Joints, Picture
 from linkbot.vision.colours import find_by_colour
+from linkbot.vision.markers import find_by_marker
+from linkbot.vision.memory import Memory
 from linkbot.vision.view import View
 
-# With more than this share of it behind an arm, an object is remembered rather than measured.
-_HIDDEN = 0.1
+_COLOUR_WIDTH = 320  # pixels
 _SHORTEST_GAP = 0.09  # seconds; a faster camera's other images are skipped
 _BLIND = 2.0
 
@@ -30,7 +31,7 @@ class Watcher(Part):
         self._robot, self._layout = robot, layout
         self._kinematics = Kinematics(robot, layout.table)
         self._poses: deque[Joints] = deque(maxlen=100)
-        self._known: list[SceneObject] = []
+        self._memory = Memory(layout)
         self._looked_at = -math.inf
 
     def on_joint_states(self, joints: Joints, now: float) -> None:
@@ -45,20 +46,21 @@ class Watcher(Part):
         self.send("scene", Scene(stamp, self.look(picture.rgb, self._pose_at(stamp))))
 
     def look(self, rgb: np.ndarray, pose: Floats) -> tuple[SceneObject, ...]:
-        width = self._robot.camera.size[0]
-        height = min(max(1, round(rgb.shape[0] * width / rgb.shape[1])), 4 * width)
-        rgb = cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA)
-        view = View(self._kinematics, pose, (height, width))
-        radius = self._layout.thing.radius
-        remembered = [
-            thing for thing in self._known if view.hidden_share(np.array(thing.position), radius) > _HIDDEN
-        ]
-        self._known = remembered + [
-            thing
-            for thing in find_by_colour(rgb, view, self._layout)
-            if all(math.dist(thing.position, old.position) > 1.5 * radius for old in remembered)
-        ]
-        return name_objects(self._known)
+        """The objects on the table. One that a hand holds is not among them."""
+        small = _resized(rgb, _COLOUR_WIDTH)
+        view = View(self._kinematics, pose, (small.shape[0], small.shape[1]))
+        for side, gripper in self._robot.grippers.items():
+            centre, holds = (
+                self._kinematics.on_hand(pose, side, gripper.centre),
+                self._robot.holds(pose, side),
+            )
+            self._memory.follow_hand(side, centre, holds)
+            if holds:
+                view.hide(centre, 1.2 * self._layout.thing.radius)
+        seen = list(find_by_colour(small, view, self._layout))
+        if self._layout.markers:
+            seen += find_by_marker(_resized(rgb, self._robot.camera.size[0]), view, self._layout)
+        return name_objects(self._memory.update(seen, view))
 
     def fault(self, now: float) -> str:
         return "No camera image arrives on `image`." if now - self._looked_at > _BLIND else ""
@@ -73,3 +75,9 @@ class Watcher(Part):
             if math.isfinite(angle)
         }
         return np.array([measured.get(joint.name, joint.rest) for joint in self._robot.joints])
+
+
+def _resized(rgb: np.ndarray, width: int) -> np.ndarray:
+    height = min(max(1, round(rgb.shape[0] * width / rgb.shape[1])), 4 * width)
+    method = cv2.INTER_AREA if width <= rgb.shape[1] else cv2.INTER_LINEAR
+    return cv2.resize(rgb, (width, height), interpolation=method)

@@ -1,0 +1,59 @@
+"""Keeps the objects that the camera cannot see at present: behind an arm, in a hand, or out of view."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from linkbot.body.layout import Layout
+from linkbot.values.episode import Floats
+from linkbot.values.scene import SceneObject
+from linkbot.vision.view import View
+
+# With more than this share of it hidden, an object is remembered rather than measured.
+_HIDDEN = 0.1
+_SAME_SPOT = 1.5  # in the objects' radii
+
+
+class Memory:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._known: list[SceneObject] = []
+        self._carried: dict[str, SceneObject] = {}
+
+    def follow_hand(self, side: str, centre: Floats, holds: bool) -> None:
+        """An object leaves the table with the hand that closes on it, and stays where the hand opens."""
+        low = centre[2] < self._layout.table.height + 1.5 * self._layout.thing.height
+        if holds and low and side not in self._carried:
+            reach = self._layout.thing.radius
+            if taken := [thing for thing in self._known if math.dist(thing.position[:2], centre[:2]) < reach]:
+                self._known.remove(taken[0])
+                self._carried[side] = taken[0]
+        elif not holds and (thing := self._carried.pop(side, None)) and low:
+            self._known.append(self._layout.moved(thing, centre[0], centre[1]))
+
+    def update(self, seen: Sequence[SceneObject], view: View) -> list[SceneObject]:
+        """What is on the table, given what this view shows. An object that should show and does not is gone."""
+        radius = self._layout.thing.radius
+        hidden = [old for old in self._known if view.hidden_share(np.array(old.position), radius) > _HIDDEN]
+        fresh = []
+        for thing in seen:
+            if thing.name in self._layout.markers:
+                # A marker is read whole or not at all, and there is only one of each.
+                hidden = [old for old in hidden if old.name != thing.name and not self._meet(thing, old)]
+            elif any(self._meet(thing, old) for old in hidden):
+                continue
+            elif self._layout.thing.mass and not any(self._meet(thing, old) for old in self._known):
+                hidden = _without_nearest_namesake(hidden, thing)  # it was pushed out from under the hand
+            fresh.append(thing)
+        self._known = hidden + fresh
+        return self._known
+
+    def _meet(self, first: SceneObject, second: SceneObject) -> bool:
+        return math.dist(first.position, second.position) <= _SAME_SPOT * self._layout.thing.radius
+
+
+def _without_nearest_namesake(things: list[SceneObject], thing: SceneObject) -> list[SceneObject]:
+    namesakes = [old for old in things if old.name == thing.name]
+    nearest = min(namesakes, key=lambda old: math.dist(old.position, thing.position), default=None)
+    return [old for old in things if old is not nearest]
