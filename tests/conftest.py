@@ -1,5 +1,6 @@
 """What every test shares: seeded property tests, and a data folder that is not the user's."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -21,3 +22,12 @@ def public_data():
     if not folder.is_dir():
         pytest.skip("the public data sets are not beside the checkout")
     return folder
+
+
+@pytest.fixture
+def simulate():
+    """Starts lockstep simulations with the options of `linkbot run`."""
+    from linkbot.evaluation.simulation import Simulation
+
+    with ExitStack() as running:
+        yield lambda **options: running.enter_context(Simulation(**options))

@@ -65,7 +65,8 @@ class Bridge(Part):
             return
         if running and running.owner == target.owner and target.stamp < running.stamp:
             return  # overtaken by a later stretch
-        if self._latch or target.stamp < self._unlatched_at or (running and running.owner != target.owner):
+        sent_while_latched = now - STALE <= target.stamp < self._unlatched_at
+        if self._latch or sent_while_latched or (running and running.owner != target.owner):
             self._ended.append(target.owner)
             self._report(now, declined=target.owner)
             return

@@ -94,7 +94,7 @@ def _environment(options: Options, node: NodeSettings) -> dict[str, str]:
         ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM", "LP_NUM_THREADS"], "1"
     )
     drawing = {"MUJOCO_GL": os.environ.get("MUJOCO_GL", "egl") if node.draws else "disable"}
-    return threads | drawing | discovery_environment(options.discovery)
+    return {"PYTHONSAFEPATH": "1"} | threads | drawing | discovery_environment(options.discovery)
 
 
 def discovery_environment(discovery: str) -> dict[str, str]:

@@ -38,7 +38,9 @@ class PartNode(Node):
             self._subscribe(topic)
         for topic in (*self.part.writes, "diagnostics"):
             kind = TOPICS[topic]
-            self._senders[topic] = self.create_publisher(_type(kind), _name(topic), _qos(kind, reading=False))
+            self._senders[topic] = self.create_publisher(
+                message_type(kind), ros_name(topic), quality(kind, reading=False)
+            )
         for early in self._early:
             self.send(*early)
         if name == "bridge":
@@ -80,7 +82,9 @@ class PartNode(Node):
                 return
             self.part.receive(topic, value, self.now())
 
-        reader = self.create_subscription(_type(kind), _name(topic), receive, _qos(kind, reading=True))
+        reader = self.create_subscription(
+            message_type(kind), ros_name(topic), receive, quality(kind, reading=True)
+        )
         if kind.joined:
             self._joined_readers.append(reader)
 
@@ -113,16 +117,16 @@ class PartNode(Node):
         self._health_timer.timer_period_ns = (_FAULT_PERIOD if fault else _HEALTH_PERIOD) * 1e9
 
 
-def _name(topic: str) -> str:
+def ros_name(topic: str) -> str:
     return "/diagnostics" if topic == "diagnostics" else topic
 
 
-def _type(topic: Topic) -> Any:
+def message_type(topic: Topic) -> Any:
     package, name = topic.type.split("/")
     return getattr(importlib.import_module(f"{package}.msg"), name)
 
 
-def _qos(topic: Topic, reading: bool) -> QoSProfile:
+def quality(topic: Topic, reading: bool) -> QoSProfile:
     best_effort = reading and topic.delivery == "sensor"
     return QoSProfile(
         depth=1 if topic.delivery == "state" and not reading else topic.depth,

@@ -1,0 +1,175 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from reading import field, kinds
+
+from linkbot.backends.bridge import STALE, Bridge
+from linkbot.backends.mujoco import MujocoBackend
+from linkbot.body.description import load_robot
+from linkbot.body.guard import LONGEST_STEP, Guard
+from linkbot.body.layout import load_layout
+from linkbot.evaluation.lockstep import Lockstep
+from linkbot.values.episode import Motion
+from linkbot.values.sensing import JointTarget
+
+NAO, BELLS = load_robot("nao"), load_layout("bells")
+JOINT = "LShoulderPitch"
+COLUMN = NAO.columns([JOINT])[0]
+REST = NAO.rest_pose[COLUMN]
+
+
+class Rig:
+    def __init__(self, backend=MujocoBackend):
+        self.clock, self.guard = Lockstep(), Guard(NAO, BELLS.table)
+        self.bridge = Bridge(self.clock.send, backend(NAO, BELLS, ()), self.guard, 0)
+        self.clock.add(self.bridge)
+        self.events, self.commands = [], []
+        self.clock.tap("events", self.events.append)
+        self.clock.tap("joint_commands", lambda joints: self.commands.append(joints.angles))
+        self.clock.run(1)
+
+    @property
+    def angle(self):
+        return self.bridge.backend.data.qpos[COLUMN]
+
+    def target(self, times, angles, owner="a", final=False, age=0.0, joint=JOINT):
+        motion = Motion((joint,), np.array(times, float), np.array(angles, float)[:, None])
+        self.clock.send("joint_target", JointTarget(self.clock.now - age, 1, owner, motion, final))
+
+    def raise_arm(self, ticks, owner="a", first=0):
+        for tick in range(first, first + ticks):
+            self.target([0, 1], [REST - 0.12 * tick, REST - 0.12 * tick - 0.5], owner)
+            self.clock.run(0.24)
+
+
+def test_follows_a_motion_to_its_end_and_frees_the_arms():
+    rig = Rig()
+    rig.target([0, 0.3], [REST, REST - 0.2], final=True)
+    rig.clock.run(1)
+    rig.target([0, 0.3], [REST - 0.2, REST - 0.3], "b", final=True)
+    rig.clock.run(1)
+    assert kinds(rig.events) == ["moving", "moving"]
+    assert rig.angle == pytest.approx(REST - 0.3, abs=0.005)
+
+
+def test_stop_holds_one_pose_and_resume_restarts_nothing():
+    rig = Rig()
+    rig.raise_arm(2)
+    rig.bridge.stop("Asked.", rig.clock.now)
+    rig.raise_arm(1, first=2)
+    held, sent = rig.angle, len(rig.commands)
+    rig.target([0, 1], [held, held - 0.3], "sent while latched")
+    rig.clock.run(0.1)
+    rig.bridge.resume(rig.clock.now)
+    for owner in ("a", "sent while latched"):
+        rig.target([0, 1], [held, held - 0.3], owner)
+    rig.target([0, 1], [held, held - 0.3], "delayed on its way", age=0.05)
+    rig.clock.run(1)
+    assert len(rig.commands) == sent
+    assert rig.angle == pytest.approx(held, abs=0.002)
+    assert field(rig.events, "stopped", "reason") == ["Asked."]
+
+
+def test_holds_when_targets_no_longer_come():
+    rig = Rig()
+    rig.raise_arm(1)
+    rig.clock.run(2)
+    moving, stopped = rig.events
+    assert "no longer arrive" in stopped["reason"]
+    assert stopped.stamp - moving.stamp <= 0.5
+
+
+def test_the_arms_have_one_owner():
+    rig = Rig()
+    rig.raise_arm(1)
+    rig.target([0, 0.2], [REST - 0.12, REST + 0.1], "intruder", final=True)
+    rig.raise_arm(2, first=1)
+    assert (np.diff(np.array(rig.commands)[:, COLUMN]) <= 1e-9).all()
+    assert kinds(rig.events) == ["moving"]
+
+
+@pytest.mark.parametrize(
+    ("target", "reason"),
+    [
+        ({"times": [0, 1], "angles": [REST, np.nan]}, "not a number"),
+        ({"times": [0, 1], "angles": [REST, REST - 0.1], "age": 2}, "old stamp"),
+        ({"times": [0, 1], "angles": [REST, REST - 0.1], "age": -2}, "old stamp"),
+        ({"times": [0], "angles": [REST - np.radians(60)]}, "did not start where the arm is"),
+        ({"times": [0, 0.1], "angles": [REST, REST - 1]}, "too fast"),
+        ({"times": [0, 9], "angles": [REST, 3]}, "past its limit"),
+        ({"times": [1, 0], "angles": [REST, REST]}, "forwards"),
+        ({"times": [0, 1], "angles": [0, 0], "joint": "Tail"}, "no joint Tail"),
+    ],
+)
+def test_a_bad_target_moves_nothing(target, reason):
+    rig = Rig()
+    rig.target(**target)
+    rig.clock.run(1)
+    assert kinds(rig.events) == ["stopped"]
+    assert reason in rig.events[0]["reason"]
+    assert rig.angle == pytest.approx(REST, abs=1e-3)
+
+
+def test_a_robot_that_ignores_its_commands_is_a_fault():
+    class Limp(MujocoBackend):
+        def command(self, pose):
+            pass
+
+    rig = Rig(Limp)
+    rig.raise_arm(4)
+    assert field(rig.events, "stopped", "reason") == [f"The joint {JOINT} does not follow its commands."]
+    assert rig.commands[-1][COLUMN] == pytest.approx(REST, abs=1e-3)
+
+
+def test_old_readings_hold_the_arm():
+    class Frozen(MujocoBackend):
+        def read(self, now):
+            return replace(super().read(now), stamp=min(now, 1.0))
+
+    rig = Rig(Frozen)
+    rig.raise_arm(4)
+    assert field(rig.events, "stopped", "reason") == ["The robot no longer reports its joints."]
+
+
+@pytest.mark.parametrize("jump", [2 * STALE, -5])
+def test_a_late_tick_or_a_clock_jump_holds_the_arm(jump):
+    rig = Rig()
+    rig.raise_arm(1)
+    before = rig.commands[-1]
+    rig.bridge.tick(rig.clock.now + jump)
+    rig.clock.run(0)
+    assert "overloaded" in rig.events[-1]["reason"]
+    assert np.array_equal(rig.commands[-1], before)
+
+
+def test_real_hardware_starts_latched():
+    class Hardware(MujocoBackend):
+        starts_latched = True
+
+    rig = Rig(Hardware)
+    rig.raise_arm(2)
+    assert not rig.commands
+
+
+@given(st.integers(0, 2**32))
+def test_no_stream_of_targets_gets_a_command_past_the_guard(seed):
+    rig, random = Rig(), np.random.default_rng(seed)
+    drift = random.normal(0, 0.4, 12)
+    for number in range(20):
+        start = rig.commands[-1] if rig.commands else NAO.rest_pose
+        poses = start + np.cumsum(
+            [random.normal(0, 0.03, 12), *random.normal(drift / 2, 0.05, (3, 12))], axis=0
+        )
+        poses = np.clip(poses, rig.guard.low, rig.guard.high) if random.random() < 0.9 else poses
+        motion = Motion(NAO.joint_names, np.arange(4) * random.choice([0.01, 0.3, 0.3, 0.3]), poses)
+        stamp = rig.clock.now + random.choice([0, 0, 0, -0.3, 0.3])
+        rig.clock.send("joint_target", JointTarget(stamp, 1, str(number // 2), motion, random.random() < 0.3))
+        rig.clock.run(random.uniform(0, 0.6))
+        rig.bridge.resume(rig.clock.now)
+    commands = np.array([NAO.rest_pose, *rig.commands])
+    assert (np.abs(np.diff(commands, axis=0)) <= rig.guard.speed * LONGEST_STEP + 1e-9).all()
+    assert (commands >= rig.guard.low - 1e-9).all() and (commands <= rig.guard.high + 1e-9).all()
+    assert not any(rig.guard.kinematics.intrusions(command) for command in commands)
