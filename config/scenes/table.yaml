@@ -1,5 +1,5 @@
 # The task of Hinaut et al. 2014: free-standing objects on a table. Metres, in the robot's frame.
-table: {height: -0.1, near: 0.17, far: 0.62, half_width: 0.42}
+table: {height: -0.1, near: 0.15, far: 0.62, half_width: 0.42}
 
 # From the robot's left to its right. Each place is a strip that reaches `place_tolerance` to either side.
 places:
@@ -7,7 +7,7 @@ places:
   middle: [0.32, 0]
   right: [0.32, -0.16]
 place_tolerance: 0.08
-row: {most: 4, spacing: 0.11, depth: [0.22, 0.42]}
+row: {most: 4, spacing: 0.11, depth: [0.21, 0.43]}
 
 # Every object is a round block. `colour_height` is how far over the table the middle of the coloured part is.
 thing: {noun: block, radius: 0.025, height: 0.05, colour_height: 0.025, mass: 0.05, marker_size: 0.031}

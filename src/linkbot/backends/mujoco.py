@@ -40,6 +40,13 @@ class MujocoBackend:
         """Where the middle of each object truly is. This is for scorers: the robot has only its camera."""
         return {name: tuple(self.data.xpos[body].tolist()) for name, body in self._bodies.items()}
 
+    def move(self, name: str, x: float, y: float) -> None:
+        """Stand a free object somewhere else on the table, as a person would."""
+        joint = self.data.joint(self.model.body_jntadr[self._bodies[name]])
+        joint.qpos[:] = x, y, self.model.body_pos[self._bodies[name], 2], 1, 0, 0, 0
+        joint.qvel[:] = 0
+        mujoco.mj_forward(self.model, self.data)
+
     def knocked_over(self) -> tuple[str, ...]:
         """The objects that lie on their side or have left the table, and that no hand holds."""
         return tuple(

@@ -29,7 +29,8 @@ class Drawing:
             self._renderer = mujoco.Renderer(self.model, height=size[1], width=size[0])
         except (AttributeError, ImportError, RuntimeError, mujoco.FatalError) as error:
             raise LinkbotError(
-                "The simulator cannot draw without OpenGL; install it with `sudo apt install libegl1 libgl1-mesa-dri`."
+                "The simulator cannot draw without OpenGL; "
+                "install it with `sudo apt install libegl1 libgl1-mesa-dri`."
             ) from error
 
     def pose(self, state: np.ndarray) -> None:

@@ -152,7 +152,7 @@ class Robot(Settings, frozen=True):
         if gripper is None:
             return False
         thumb, *fingers = pose[self.columns(gripper.joints)]
-        # On nothing, each pair closes by twice the squeeze. One finger may miss an object that the others hold.
+        # On nothing, each pair closes by twice the squeeze. One finger may miss what the others hold.
         closed = np.abs(thumb + np.array(fingers)) / gripper.squeeze
         return bool(closed.min() < 1 and closed.max() < 2.5)
 

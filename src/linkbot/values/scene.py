@@ -30,7 +30,7 @@ class Scene:
 
 
 def name_objects(things: Iterable[SceneObject]) -> tuple[SceneObject, ...]:
-    """Sort from left to right, and tell namesakes apart by their place, or else by their rank: red_left, red_2."""
+    """Sort from left to right, and tell namesakes apart by place, or else by rank: red_left, red_2."""
     row = sorted(things, key=lambda thing: -thing.position[1])
     names = Counter(thing.name for thing in row)
     placed = Counter((thing.name, thing.place) for thing in row if thing.place)
@@ -40,6 +40,11 @@ def name_objects(things: Iterable[SceneObject]) -> tuple[SceneObject, ...]:
         else thing
         for rank, thing in enumerate(row, 1)
     )
+
+
+def kind_of(name: str) -> str:
+    """An object's name without what tells it from its namesakes."""
+    return name.partition("_")[0]
 
 
 def hue_features(hues: Mapping[str, float | None]) -> dict[str, float]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -29,15 +30,19 @@ class Memory:
             if taken := [thing for thing in self._known if math.dist(thing.position[:2], centre[:2]) < reach]:
                 self._known.remove(taken[0])
                 self._carried[side] = taken[0]
-        elif not holds and (thing := self._carried.pop(side, None)) and low:
+        if (thing := self._carried.pop(side, None)) and holds:
+            self._carried[side] = replace(thing, position=tuple(centre.tolist()), place="")
+        elif thing and low:
             self._known.append(self._layout.moved(thing, centre[0], centre[1]))
 
     def update(self, seen: Sequence[SceneObject], view: View) -> list[SceneObject]:
-        """What is on the table, given what this view shows. An object that should show and does not is gone."""
+        """What is on the table or in a hand. An object that should show in this view and does not is gone."""
         radius = self._layout.thing.radius
         hidden = [old for old in self._known if view.hidden_share(np.array(old.position), radius) > _HIDDEN]
         fresh = []
         for thing in seen:
+            if any(self._meet(thing, held) for held in self._carried.values()):
+                continue
             if thing.name in self._layout.markers:
                 # A marker is read whole or not at all, and there is only one of each.
                 hidden = [old for old in hidden if old.name != thing.name and not self._meet(thing, old)]
@@ -47,7 +52,9 @@ class Memory:
                 hidden = _without_nearest_namesake(hidden, thing)  # it was pushed out from under the hand
             fresh.append(thing)
         self._known = hidden + fresh
-        return self._known
+        marked = {thing.name for thing in fresh} & set(self._layout.markers)
+        self._carried = {side: thing for side, thing in self._carried.items() if thing.name not in marked}
+        return [*self._known, *self._carried.values()]
 
     def _meet(self, first: SceneObject, second: SceneObject) -> bool:
         return math.dist(first.position, second.position) <= _SAME_SPOT * self._layout.thing.radius

@@ -46,7 +46,7 @@ class Watcher(Part):
         self.send("scene", Scene(stamp, self.look(picture.rgb, self._pose_at(stamp))))
 
     def look(self, rgb: np.ndarray, pose: Floats) -> tuple[SceneObject, ...]:
-        """The objects on the table. One that a hand holds is not among them."""
+        """The objects on the table, and those in a hand, which stand on no place."""
         small = _resized(rgb, _COLOUR_WIDTH)
         view = View(self._kinematics, pose, (small.shape[0], small.shape[1]))
         for side, gripper in self._robot.grippers.items():

@@ -1,4 +1,4 @@
-"""Scripted skills: from a predicate such as `put guitar left` to a motion that is clear of everything else."""
+"""Scripted skills: from a predicate such as `put guitar left` to a motion that keeps clear of the rest."""
 
 from linkbot.body.skills.planner import Skills
 

@@ -28,9 +28,9 @@ def point(route: Route, side: str, thing: SceneObject) -> None:
             pose = route.shaped(pose, side, arm.gripper.point)
         else:
             pose = route.solve(side, (x, y, z), target)
-        route.go([pose])
+        route.travel(pose)
         route.go([pose], _POINTING_SECONDS)
-        route.go([route.resting()])
+        route.travel(route.resting())
 
     route.first([route.shop.reaching.pointing_gap * far for far in (1, 1.4, 2, 3)], point_from)
 
@@ -43,11 +43,11 @@ def touch(route: Route, side: str, thing: SceneObject) -> None:
     def touch_from(height: float) -> None:
         above = route.solve(side, tip, top + UP * height, aims)
         above = route.shaped(above, side, arm.gripper.touch if arm.gripper else None)
-        route.go([above])
+        route.travel(above)
         way = route.line(side, tip, [top - UP * reaching.press], aims)
         route.trace(way, thing.name)
         route.go(way[-1:], _TOUCHING_SECONDS, thing.name)
         route.trace([*way[-2::-1], above], thing.name)
-        route.go([route.resting()])
+        route.travel(route.resting())
 
     route.first([reaching.hover * high for high in (1, 1.5, 2)], touch_from)

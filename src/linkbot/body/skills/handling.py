@@ -1,5 +1,6 @@
 """The moves of a hand with a gripper: take an object, set it down, slide it, push it."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 
@@ -16,13 +17,16 @@ _GRIPPING_SECONDS = 0.5
 _DROP = 0.001  # metres over the table at which an object is let go
 _PUSH = 0.05  # metres
 _RUN_UP = 0.015  # metres behind an object at which a pushing hand comes down
-_PUSH_BEARINGS = (0.0, 0.35, 0.7, -0.35)  # radians inwards from straight ahead
+# Radians inwards from straight ahead.
+_PUSH_BEARINGS = (0.0, 0.35, -0.35, 0.7, -0.7)
+_GRIP_BEARINGS = (None, 0.0, 0.7, 1.4, -0.5)  # None leaves it to the arm
 # In the objects' radii: from the middle of an object to the next, with room for an open hand between,
 _HAND_ROOM = 3.9
-_PASSING_ROOM = 3.3  # and for a closed one to pass.
+_TIGHT_ROOM = 3.1  # for a hand that is turned to fit or is closed,
+_PASSING_ROOM = 2.4  # and for the object alone to pass.
 _SPOT_GRID = 0.02  # metres
 _PLACE_MARGIN = 0.02  # metres by which a spot stays inside its place
-_MOST_SPOTS = 6
+_MOST_SPOTS = 8
 
 
 def take(route: Route, side: str, thing: SceneObject) -> None:
@@ -54,11 +58,11 @@ def let_go(route: Route, side: str, way_up: Sequence[Floats] = ()) -> None:
     """Open the hand around an object that stands on the table, and lift the hand off it."""
     gripper = route.shop.robot.grippers[side]
     spot = route.shop.kinematics.on_hand(route.pose, side, gripper.centre)
-    thing = route.held.pop(side, None) or route.shop.layout.standing(route.shop.layout.thing.noun, 0, 0)
+    thing = route.held.pop(side)
     route.full.remove(side)
     route.moved(thing, spot)
     route.go([route.shaped(route.pose, side, None)], _GRIPPING_SECONDS, thing.name)
-    way_up = way_up or route.line(side, gripper.centre, [_above(route, spot)], [Aim(gripper.down, DOWN)])
+    way_up = way_up or route.line(side, gripper.centre, [_above(route, spot)], _aims(route, side))
     route.trace([route.shaped(pose, side, None) for pose in way_up], thing.name)
 
 
@@ -68,11 +72,11 @@ def slide(route: Route, side: str, thing: SceneObject, spots: Sequence[Floats], 
     close_on(route, side, thing)
 
     def slide_through(way: list[Floats]) -> None:
-        route.trace(route.line(side, gripper.centre, way, [Aim(gripper.down, DOWN)]), "")
+        route.trace(route.line(side, gripper.centre, way, _aims(route, side)), "")
         let_go(route, side)
 
     ways = (way for spot in spots for way in _ways(route, np.array(thing.position), spot))
-    route.first((way for _, way in zip(range(_MOST_SPOTS), ways, strict=False)), slide_through, otherwise)
+    route.first(itertools.islice(ways, _MOST_SPOTS), slide_through, otherwise)
 
 
 def push_away(route: Route, side: str, thing: SceneObject) -> None:
@@ -81,24 +85,21 @@ def push_away(route: Route, side: str, thing: SceneObject) -> None:
     start, radius = np.array(thing.position), layout.thing.radius
 
     def push_along(bearing: float) -> None:
-        x, y = math.cos(bearing), math.sin(bearing) * (-1 if side == "left" else 1)
-        forward, aims = (
-            np.array([x, y, 0]),
-            [Aim(gripper.down, DOWN), Aim(gripper.forward, (x, y, 0), 0.05, 0.15)],
-        )
+        aims = _aims(route, side, bearing)
+        forward = np.array(aims[-1].towards)
         end = start + forward * _PUSH
         if end[0] > layout.table.far - 2 * radius or abs(end[1]) > layout.table.half_width - 2 * radius:
             raise RefusalError("It would fall off the table.")
         if _room(route, np.array([start + forward * _PUSH / 2, end]), thing.name).min() < _PASSING_ROOM:
             raise RefusalError("Something is in the way.")
         behind = start - forward * (radius + _RUN_UP)
-        route.go([route.solve(side, gripper.pusher, _above(route, behind), aims)])
+        route.travel(route.solve(side, gripper.pusher, _above(route, behind), aims))
         route.trace(route.line(side, gripper.pusher, [behind], aims))
         route.trace(route.line(side, gripper.pusher, [end - forward * radius], aims), thing.name)
         route.moved(thing, end)
         clear = end - forward * (radius + _RUN_UP)
         route.trace(route.line(side, gripper.pusher, [clear, _above(route, clear)], aims), thing.name)
-        route.go([route.resting()])
+        route.travel(route.resting())
 
     route.first(_PUSH_BEARINGS, push_along)
 
@@ -108,7 +109,7 @@ def has_room(route: Route, spot: Sequence[float]) -> bool:
 
 
 def free_spots(route: Route, near: Sequence[float], place: str = "", moving: str = "") -> list[Floats]:
-    """Where the middle of an object can be set down, in a place or anywhere; the nearest to `near` first."""
+    """Where the middle of an object can be set down, in a place or anywhere; roomy and `near` ones first."""
     layout = route.shop.layout
     if layout.row is None:
         return []
@@ -118,8 +119,9 @@ def free_spots(route: Route, near: Sequence[float], place: str = "", moving: str
     xs = np.arange(layout.row.depth[0], layout.row.depth[1] + _SPOT_GRID / 2, _SPOT_GRID)
     grid = np.meshgrid(xs, np.add.outer(strips, across), layout.table.height + layout.thing.height / 2)
     spots = np.stack(grid, axis=-1).reshape(-1, 3)
-    spots = spots[_room(route, spots, moving) >= _HAND_ROOM]
-    spots = spots[np.argsort(np.linalg.norm(spots[:, :2] - near[:2], axis=1), kind="stable")]
+    room = _room(route, spots, moving)
+    order = np.lexsort((np.linalg.norm(spots[:, :2] - near[:2], axis=1), room < _HAND_ROOM))
+    spots = spots[order[room[order] >= _TIGHT_ROOM]]
     # Next-door spots fail for the same reasons, so those offered are some way apart.
     chosen = []
     while len(spots):
@@ -130,12 +132,30 @@ def free_spots(route: Route, near: Sequence[float], place: str = "", moving: str
 
 def _come_down(route: Route, side: str, spot: Floats, meets: str) -> list[Floats]:
     gripper = route.shop.robot.grippers[side]
-    aims = [Aim(gripper.down, DOWN)]
-    above = route.solve(side, gripper.centre, _above(route, spot), aims)
-    route.go([above])
-    way = route.line(side, gripper.centre, [spot], aims)
-    route.trace(way, meets)
-    return [*way[-2::-1], above]
+
+    def turned(bearing: float | None) -> list[Floats]:
+        aims = _aims(route, side, bearing)
+        above = route.solve(side, gripper.centre, _above(route, spot), aims)
+        route.travel(above)
+        way = route.line(side, gripper.centre, [spot], aims)
+        route.trace(way, meets)
+        way_up = [*way[-2::-1], above]
+        if side in route.full:  # there must be room to let go as well
+            opened = [route.shaped(pose, side, None) for pose in [route.pose, *way_up]]
+            others = list(route.objects.values())
+            route.shop.obstacles.check(np.array([route.pose, *opened]), others, route.full - {side})
+        return way_up
+
+    return route.first(_GRIP_BEARINGS, turned)
+
+
+def _aims(route: Route, side: str, bearing: float | None = None) -> list[Aim]:
+    """The hand comes from above, and perhaps faces a certain way."""
+    gripper = route.shop.robot.grippers[side]
+    if bearing is None:
+        return [Aim(gripper.down, DOWN)]
+    facing = (math.cos(bearing), math.sin(bearing) * (-1 if side == "left" else 1), 0)
+    return [Aim(gripper.down, DOWN), Aim(gripper.forward, facing, 0.03, 0.2)]
 
 
 def _above(route: Route, spot: Floats) -> Floats:
@@ -158,5 +178,5 @@ def _ways(route: Route, start: Floats, end: Floats) -> Iterator[list[Floats]]:
     lanes = row.depth if row else ()
     for way in [[end], *([np.array([x, *start[1:]]), np.array([x, *end[1:]]), end] for x in lanes)]:
         spots = np.linspace([start, *way[:-1]], way, 30).reshape(-1, 3)
-        if _room(route, spots).min() >= min(_PASSING_ROOM, _room(route, start[None])[0]):
+        if _room(route, spots).min() >= min(_TIGHT_ROOM, _room(route, start[None])[0]):
             yield way

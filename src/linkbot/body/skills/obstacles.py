@@ -13,7 +13,7 @@ from linkbot.body.paths import evenly
 from linkbot.body.skeleton import SURROUNDINGS, robot_spec
 from linkbot.values.episode import Floats
 from linkbot.values.errors import RefusalError
-from linkbot.values.scene import SceneObject
+from linkbot.values.scene import SceneObject, kind_of
 
 _MOST_OBJECTS = 24
 _FAR_AWAY = (0, 0, -100)
@@ -45,7 +45,7 @@ class Obstacles:
     def check(
         self, poses: Floats, objects: Sequence[SceneObject], full: Collection[str], low: bool = False
     ) -> None:
-        """Refuse the straight lines through `poses`. The `full` hands carry an object, on the table if `low`."""
+        """Refuse a path that comes too near. The `full` hands carry an object, on the table if `low`."""
         if len(objects) > _MOST_OBJECTS:
             raise RefusalError("There are too many things on the table.")
         kinematics = self._kinematics
@@ -68,5 +68,5 @@ class Obstacles:
 
 def spoken(name: str, layout: Layout) -> str:
     """How the robot calls an object: "guitar", and "red block" for `red` or `red_left`."""
-    word = name.partition("_")[0]
+    word = kind_of(name)
     return f"{word} {layout.thing.noun}" if word in layout.colours else word

@@ -52,7 +52,7 @@ class Skills:
             case "push":
                 self._with_free_hand(route, name, handling.push_away)
             case "grasp" if _holder(route, name):
-                route.go([route.resting()])
+                route.travel(route.resting())
             case "grasp":
                 self._with_free_hand(route, name, _grasp)
             case _:
@@ -120,7 +120,7 @@ class Skills:
         def set_in_place(side: str) -> None:
             spots = handling.free_spots(route, spot, place)
             handling.set_down(route, side, spots, _no_room(place))
-            route.go([route.resting()])
+            route.travel(route.resting())
 
         def carry(route: Route, side: str, thing: SceneObject) -> None:
             handling.take(route, side, thing)
@@ -144,7 +144,7 @@ class Skills:
             handling.slide(
                 route, side, thing, spots, "Something is in the way." if spots else _no_room(place)
             )
-            route.go([route.resting()])
+            route.travel(route.resting())
 
         self._with_free_hand(route, name, slide, spot[1])
 
@@ -154,7 +154,7 @@ class Skills:
             self._with_free_hand(route, name, handling.take)
         middle = np.mean(list(self._layout.places.values()), axis=0).tolist()
         handling.set_down(route, _holder(route, name), handling.free_spots(route, middle), _no_room("table"))
-        route.go([route.resting()])
+        route.travel(route.resting())
 
 
 def _holder(route: Route, name: str) -> str:
@@ -163,7 +163,7 @@ def _holder(route: Route, name: str) -> str:
 
 def _grasp(route: Route, side: str, thing: SceneObject) -> None:
     handling.take(route, side, thing)
-    route.go([route.resting()])
+    route.travel(route.resting())
 
 
 def _put_back(route: Route, side: str) -> None:
@@ -171,7 +171,7 @@ def _put_back(route: Route, side: str) -> None:
     home = route.held[side].position
     spots = [np.array(home)] * handling.has_room(route, home) + handling.free_spots(route, home)
     handling.set_down(route, side, spots, _no_room("table"))
-    route.go([route.resting()])
+    route.travel(route.resting())
 
 
 def _no_room(place: str) -> str:

@@ -1,7 +1,6 @@
 """The way back to the rest pose from wherever a halt has left the arms."""
 
 import itertools
-import math
 
 import numpy as np
 
@@ -17,7 +16,7 @@ _DETOUR_SIZE = 0.35  # radians
 
 def recover(route: Route) -> None:
     """Set down any object that a hand holds unknown to the caller, and come to rest."""
-    for side in sorted(route.full - set(route.held)):
+    for side in route.unexpected:
         _put_down_stranger(route, side)
     if np.abs(route.pose - route.resting()).max() > _AT_REST:
         come_to_rest(route)
@@ -79,10 +78,6 @@ def _lift(route: Route, side: str, height: float) -> None:
 def _put_down_stranger(route: Route, side: str) -> None:
     shop = route.shop
     here = shop.kinematics.on_hand(route.pose, side, shop.robot.grippers[side].centre)
-    # The camera may still list the object where the hand closed on it.
-    for name, thing in list(route.objects.items()):
-        if math.dist(thing.position, here) < shop.layout.thing.radius:
-            route.held[side] = route.objects.pop(name)
     if here[2] < shop.layout.table.height + shop.layout.thing.height / 2 + _ON_TABLE:
         handling.let_go(route, side)
     else:

@@ -15,15 +15,19 @@ from linkbot.body.skills.obstacles import Obstacles
 from linkbot.body.skills.solver import Aim, Solver
 from linkbot.values.episode import Floats, Motion
 from linkbot.values.errors import LinkbotError, RefusalError
-from linkbot.values.scene import Point, SceneObject
+from linkbot.values.scene import Point, SceneObject, kind_of
 from linkbot.values.situation import Plan, Situation
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 UP = np.array([0, 0, 1.0])
 _ROW = 0.06  # seconds between a plan's rows
 _LINE_STEP = 0.04  # metres between the solved poses of a straight line
 _HAND_SPEED = 0.2  # metres a second along such a line, at full pace
+_IN_HAND = 0.045  # metres from between the fingertips
+_ARCS = (0, 0.03, 0.07)  # metres by which a hand rises on its way
+_IDLE = 0.2  # radians; an arm that turns less only follows the torso
 _GAZE = 0.6  # the share of the way to the work that the head turns
 
 
@@ -51,10 +55,11 @@ class Route:
         self.pose = np.array(situation.pose, dtype=float)
         # The fingers have the last word: a halt or a slip can leave `held` out of date.
         self.full = {side for side in shop.fingers if shop.robot.holds(self.pose, side)}
-        self.held = {side: thing for side, thing in situation.held.items() if side in self.full}
-        in_hand = {thing.name for thing in self.held.values()}
-        self.objects = {thing.name: thing for thing in situation.objects if thing.name not in in_hand}
-        for side in self.full:
+        self.objects = {thing.name: thing for thing in situation.objects}
+        self.held: dict[str, SceneObject] = {}
+        self.unexpected: list[str] = []  # the hands that hold something else than `held` says
+        for side in sorted(self.full):
+            self._find_held(side, situation.held.get(side))
             # To start from the measured angles would let go for a moment.
             self.pose[shop.fingers[side]] = shop.robot.grippers[side].squeeze
         self._times, self._poses = [np.zeros(1)], [self.pose[None]]
@@ -64,14 +69,34 @@ class Route:
         return len(self._times) > 1
 
     def go(self, poses: Sequence[Floats], seconds: float = 0.3, meets: str | None = None) -> None:
-        """Sweep through `poses` in `seconds` or more. `meets` names the object, if any, that work is done on."""
+        """Sweep through `poses` in `seconds` or more.
+
+        `meets` names an object that may be touched. Unless it is None, a held object may touch the table.
+        """
         path = np.array([self.pose, *poses])
         times, rows = along(path, self.shop.guard.speed * self.pace, seconds, _ROW)
+        self.shop.guard.check_limits(Motion(self.shop.robot.joint_names, times, rows))
         others = [thing for name, thing in self.objects.items() if name != meets]
         self.shop.obstacles.check(rows, others, self.full, low=meets is not None)
         self._times.append(self._times[-1][-1] + times[1:])
         self._poses.append(rows[1:])
         self.pose = path[-1]
+
+    def travel(self, pose: Floats) -> None:
+        """Go to a pose over the objects: straight, or else in an arc."""
+
+        def arc(rise: float) -> None:
+            middle = (self.pose + pose) / 2
+            for side, arm in self.shop.robot.arms.items():
+                if rise and np.abs(pose - self.pose)[self.shop.robot.columns(arm.joints)].max() > _IDLE:
+                    hand = self.shop.kinematics.hand(middle, side)[0]
+                    middle = self.shop.arm_alone[side].solve(middle, arm.hand, hand + UP * rise, stay=True)
+            # A parabola through the raised middle, since a corner would jolt the arm.
+            share = np.linspace(0, 1, 9)[1:-1, None]
+            bulge = 4 * share * (1 - share) * (middle - (self.pose + pose) / 2)
+            self.go([*(self.pose + share * (pose - self.pose) + bulge), pose])
+
+        self.first(_ARCS, arc)
 
     def solve(self, side: str, point: Point, target: Floats, aims: Sequence[Aim] = ()) -> Floats:
         """A working pose for this hand. The head follows, and the other hand keeps its height."""
@@ -117,14 +142,13 @@ class Route:
             pose[self.shop.fingers[side]] = self.shop.robot.grippers[side].squeeze
         return pose
 
-    def first(self, options: Iterable[T], attempt: Callable[[T], object], otherwise: str = "") -> None:
+    def first(self, options: Iterable[T], attempt: Callable[[T], R], otherwise: str = "") -> R:
         """Keep the first option that works. If none does, refuse for the first one's reason."""
         refusals = []
         for option in options:
             before = {name: copy.copy(value) for name, value in vars(self).items() if name != "shop"}
             try:
-                attempt(option)
-                return
+                return attempt(option)
             except RefusalError as refusal:
                 refusals.append(refusal)
                 vars(self).update(before)
@@ -141,6 +165,19 @@ class Route:
             pose = self.shaped(pose, side, 0)  # as it will be measured
         objects = sorted(self.objects.values(), key=lambda thing: -thing.position[1])
         return Plan(motion, Situation(pose, tuple(objects), self.held))
+
+    def _find_held(self, side: str, expected: SceneObject | None) -> None:
+        """The scene lists what a hand carries, if the camera saw it taken; it is then no obstacle."""
+        layout, gripper = self.shop.layout, self.shop.robot.grippers[side]
+        centre = self.shop.kinematics.on_hand(self.pose, side, gripper.centre)
+        near = [thing for thing in self.objects.values() if math.dist(thing.position, centre) < _IN_HAND]
+        seen = self.objects.pop(near[0].name) if near else None
+        if expected and (seen is None or kind_of(seen.name) == kind_of(expected.name)):
+            self.held[side] = expected
+            self.objects.pop(expected.name, None)
+        else:
+            self.held[side] = seen or layout.standing(layout.thing.noun, centre[0], centre[1])
+            self.unexpected.append(side)
 
     def _idle_hands_up(self, pose: Floats, working: str) -> Floats:
         """A torso that leans would take the other hand down among the objects."""

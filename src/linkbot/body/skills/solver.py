@@ -60,7 +60,7 @@ class Solver:
     def solve(
         self, start: Floats, point: Point, target: Floats, aims: Sequence[Aim] = (), stay: bool = False
     ) -> Floats:
-        """The pose that brings `point` of the hand to `target`: near the ready one, or near `start` to `stay`."""
+        """The pose with `point` of the hand at `target`: near the ready one, or near `start` to `stay`."""
         pose, columns = start.copy(), self._columns
         liked = start[columns] if stay else self.ready
         for _ in range(_MAX_STEPS):
