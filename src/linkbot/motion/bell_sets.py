@@ -24,7 +24,8 @@ def split(size: int, seed: int) -> tuple[list[Episode], list[Episode]]:
 
     The patterns fall into 36 cells, by arrangement and by the words that name the bell. A cell holds
     four: two verbs at two speeds. Cells give up their patterns in turn, in a seeded order, each time
-    one whose sentence, and then whose verb and speed, have been drawn least. So every word, behaviour and arrangement is shown.
+    one whose sentence, and then whose verb and speed, have been drawn least. So every word,
+    behaviour and arrangement is shown.
     """
     random, episodes = np.random.default_rng(seed), bell_episodes()
     cells = defaultdict(list)

@@ -35,7 +35,7 @@ def with_scene_free(model: MotionModel) -> MotionModel:
     repertoire = model.repertoire
     if not model.scene_features:
         return replace(model, repertoire=replace(repertoire, scene_free=frozenset(repertoire.sentences)))
-    scenes = _far_apart(np.array([prompt.scene for prompt in repertoire.prompts]))
+    scenes = varied_scenes(repertoire, _TRIAL_SCENES)
     free = set()
     for words in repertoire.sentences:
         tried = attempts(model, [words] * len(scenes), scenes)
@@ -54,7 +54,7 @@ def misses(model: MotionModel, lessons: Sequence[Lesson]) -> dict[Words, str]:
         try:
             check_attempt(model, attempt)
         except RefusalError as refusal:
-            missed[lesson.words] = f'the robot would say "{refusal}"'
+            missed[lesson.words] = f"its rehearsal is refused ({str(refusal).rstrip('.')})"
         if not model.repertoire.is_same(both[:1], both[1:]):
             missed[lesson.words] = "the network's motion is not the one shown"
     return missed
@@ -71,9 +71,11 @@ def squared_error(model: MotionModel, lessons: Sequence[Lesson]) -> float:
     return float(np.mean(errors))
 
 
-def _far_apart(scenes: np.ndarray) -> np.ndarray:
+def varied_scenes(repertoire: Repertoire, count: int) -> np.ndarray:
+    """Up to `count` of the taught scenes, as far apart as can be."""
+    scenes = np.array([prompt.scene for prompt in repertoire.prompts])
     chosen, gaps = [], np.full(len(scenes), np.inf)
-    while len(chosen) < _TRIAL_SCENES and gaps.max() > 0:
+    while len(chosen) < count and gaps.max() > 0:
         chosen.append(scenes[gaps.argmax()])
         gaps = np.minimum(gaps, np.linalg.norm(scenes - chosen[-1], axis=1))
     return np.array(chosen)

@@ -3,21 +3,17 @@
 Arrays run by step, stream and unit, and `network.Wiring` gives the order of the units.
 """
 
-import numba
 import numpy as np
 
 from linkbot.motion.network import Singles
-from linkbot.values.paths import cache_folder
-
-numba.config.CACHE_DIR = numba.config.CACHE_DIR or str(cache_folder() / "numba")  # type: ignore[attr-defined]
-_compiled = numba.njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
+from linkbot.motion.products import compiled, multiply
 
 _ONE, _FLAT = np.float32(1), np.float32(7.5)
 _A0, _A1, _A2, _A3, _A4, _A5 = np.array([13749310575, 1964187225, 64324260, 675675, 2145, 1], np.float32)
 _B0, _B1, _B2, _B3, _B4, _B5 = np.array([13749310575, 6547290750, 413513100, 7567560, 45045, 66], np.float32)
 
 
-@_compiled
+@compiled
 def _tanh(x: np.float32) -> np.float32:
     """Eleven terms of Lambert's continued fraction: within 1e-6, and unlike libm's it vectorises."""
     x = min(max(x, -_FLAT), _FLAT)
@@ -26,7 +22,7 @@ def _tanh(x: np.float32) -> np.float32:
     return x * above / (_B0 + s * (_B1 + s * (_B2 + s * (_B3 + s * (_B4 + s * _B5)))))
 
 
-@_compiled
+@compiled
 def forward(
     weights: Singles,
     rates: Singles,
@@ -51,7 +47,7 @@ def forward(
             active, now = signals[step, stream, width - units :], potentials[stream]
             for unit in range(units):
                 active[unit] = _tanh(now[unit])
-        np.dot(signals[step], weights, drives[step])
+        multiply(signals[step], weights, drives[step])
         for stream in range(streams):
             drive, now, noise = drives[step, stream], potentials[stream], jitter[step, stream]
             for unit in range(units):
@@ -61,7 +57,7 @@ def forward(
                 output[index] = _tanh(drive[index])
 
 
-@_compiled
+@compiled
 def backward(
     transposed: Singles,
     rates: Singles,
@@ -87,7 +83,7 @@ def backward(
             output, error, delta = outputs[step + lag, stream], blame[step + lag, stream], delta[units:]
             for index in range(len(output)):
                 delta[index] = error[index] * (_ONE - output[index] * output[index])
-        np.dot(deltas[step], transposed, to_signals)
+        multiply(deltas[step], transposed, to_signals)
         for stream in range(streams):
             for joint in range(fed_back):
                 blame[step, stream, joint] += to_signals[stream, joint]

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from linkbot.motion.model import MotionModel
 from linkbot.motion.naming import motion_of
-from linkbot.values.episode import Episode
+from linkbot.values.episode import Episode, Motion
 from linkbot.values.errors import LinkbotError
 
 MAX_EPISODES = 20_000
@@ -41,6 +42,20 @@ def checked_episodes(episodes: Sequence[Episode]) -> list[Episode]:
         _at_most(motion.duration, MAX_SECONDS, "seconds", name)
         _at_most(len(episode.words), MAX_SENTENCE, "words", f"The sentence of {name}")
     return [replace(episode, motion=motion_of(joints, episode.motion)) for episode in episodes]
+
+
+def with_joints_of(model: MotionModel, episode: Episode) -> Episode:
+    """The episode with the model's joints, in any letter case. Those that it lacks stay at rest."""
+    motion, known = episode.motion, [joint.casefold() for joint in model.joints]
+    poses = np.tile(model.rest_pose, (len(motion.times), 1))
+    for joint, angles in zip(motion.joints, motion.poses.T, strict=True):
+        if joint.casefold() not in known:
+            raise LinkbotError(
+                f"{episode.name} has the joint {joint}, which the model lacks; "
+                f"use only {', '.join(model.joints)}, or train a new model."
+            )
+        poses[:, known.index(joint.casefold())] = angles
+    return replace(episode, motion=Motion(model.joints, motion.times, poses))
 
 
 def check_steps(episodes: Sequence[Episode], tick: float) -> None:

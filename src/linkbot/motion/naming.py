@@ -36,7 +36,9 @@ def name_motion(model: MotionModel, motion: Motion) -> Words | None:
     }
     always_true = [words for words in fits if words in repertoire.scene_free]
     if always_true:
-        return min(always_true, key=lambda words: (fits[words], len(words), words))
+        return min(
+            always_true, key=lambda words: (fits[words], len(words), -len(repertoire.prompts_for(words)))
+        )
     # "Reach" follows the scene, yet it is true of every reach if no other sentence asks for one.
     best = [words for words, gap in fits.items() if gap == gaps.min()]
     return best[0] if len(best) == 1 else None

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-import scipy.linalg  # noqa: F401 (Numba's products use SciPy's BLAS, which must be loaded to be limited)
 from threadpoolctl import threadpool_limits
 
 from linkbot.motion import protocols

@@ -57,7 +57,7 @@ def paper(
 ) -> Iterator[float]:
     """Open loop over 72 fixed sequences of 20 episodes, uncut, by momentum with an adaptive rate.
 
-    The rate falls while a step would raise the error by more than a tenth, and rises after one that lowers it.
+    The rate falls while a step would raise the error by over a tenth, and rises after one that lowers it.
     """
     network, streams = model.network, Streams(model, lessons, random)
     order = random.permutation(np.resize(np.arange(len(lessons)), (_SEQUENCES, _EPISODES)).ravel())

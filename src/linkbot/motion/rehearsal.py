@@ -29,7 +29,10 @@ class Attempt:
 
 def rehearse(model: MotionModel, words: Words, scene: Mapping[str, float]) -> Motion:
     """The motion for a sentence, from rest to rest, one row a tick. Raises RefusalError with the reason."""
-    check_request(model, words, scene)
+    check_words(model, words)
+    for feature in model.scene_features:
+        if not np.isfinite(scene.get(feature, np.nan)):
+            raise RefusalError(f"I cannot see the {feature.replace('_', ' ')} that this motion needs.")
     (attempt,) = attempts(model, [words], model.see(scene)[None])
     check_attempt(model, attempt)
     start, stop = moving_steps(attempt.poses, model.rest_pose)
@@ -37,16 +40,13 @@ def rehearse(model: MotionModel, words: Words, scene: Mapping[str, float]) -> Mo
     return Motion(model.joints, np.arange(len(poses)) * model.tick, poses)
 
 
-def check_request(model: MotionModel, words: Words, scene: Mapping[str, float]) -> None:
+def check_words(model: MotionModel, words: Words) -> None:
     """Refuse what cannot even be put to the network."""
     if not words:
         raise RefusalError("I heard no words.")
     for word in words:
         if word not in model.vocabulary:
             raise RefusalError(f"I do not know the word {word}.")
-    for feature in model.scene_features:
-        if not np.isfinite(scene.get(feature, np.nan)):
-            raise RefusalError(f"I cannot see the {feature.replace('_', ' ')} that this motion needs.")
 
 
 def check_attempt(model: MotionModel, attempt: Attempt) -> None:

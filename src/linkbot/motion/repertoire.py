@@ -37,10 +37,11 @@ class Repertoire:
 
     @cached_property
     def sentences(self) -> dict[Words, set[int]]:
-        asked = defaultdict(set)
-        for prompt in self.prompts:
-            asked[prompt.words].add(prompt.behaviour)
-        return dict(asked)
+        """Each sentence, with the behaviours that it asks for in one scene or another."""
+        return {words: {one.behaviour for one in prompts} for words, prompts in self._by_sentence.items()}
+
+    def prompts_for(self, words: Words) -> list[Prompt]:
+        return self._by_sentence.get(words, [])
 
     def distances(self, motion: Outlines) -> Floats:
         """From one motion to each behaviour. In a large repertoire, infinity for those plainly unlike."""
@@ -87,6 +88,13 @@ class Repertoire:
             for word in fillers:
                 alternatives[word] |= fillers - {word}
         return {word: others for word, others in alternatives.items() if others}
+
+    @cached_property
+    def _by_sentence(self) -> dict[Words, list[Prompt]]:
+        prompts = defaultdict(list)
+        for prompt in self.prompts:
+            prompts[prompt.words].append(prompt)
+        return dict(prompts)
 
     @cached_property
     def _plain_words(self) -> set[str]:

@@ -1,12 +1,14 @@
 """How an MTRNN is built and trained. The defaults need no tuning."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 import msgspec
 
+from linkbot.values.errors import LinkbotError
 from linkbot.values.settings import Settings
 
-_Units = Annotated[int, msgspec.Meta(ge=2, le=1024)]
+_Units = Annotated[int, msgspec.Meta(ge=8, le=1024)]
 _TimeConstant = Annotated[float, msgspec.Meta(ge=1)]
 _Amount = Annotated[float, msgspec.Meta(ge=0, le=10)]
 
@@ -28,9 +30,9 @@ class TrainingSettings(Settings, frozen=True):
     updates: Annotated[int, msgspec.Meta(ge=1)] | None = None
     persist: bool = True  # up to two more rounds of updates while sentences are missed
     learning_rate: Annotated[float, msgspec.Meta(gt=0, le=10)] = 0.008
-    weight_decay: _Amount = 0.01
-    state_noise: _Amount = 0.003
-    scene_noise: _Amount = 0.12  # at most; less where a small change of scene changes the motion
+    weight_decay: _Amount = 0.02
+    state_noise: _Amount = 0.01
+    scene_noise: _Amount = 0.15  # at most; less where a small change of scene changes the motion
     analogies: bool = True  # practise untaught sentences whose motion follows from taught ones
 
 
@@ -51,3 +53,14 @@ PRESETS = {
         analogies=False,
     ),
 }
+
+
+def changed(settings: TrainingSettings, changes: Mapping[str, object]) -> TrainingSettings:
+    """Values may be text, as a command line gives them."""
+    try:
+        return msgspec.convert(
+            msgspec.structs.asdict(settings) | dict(changes), TrainingSettings, strict=False
+        )
+    except msgspec.ValidationError as error:
+        names = ", ".join(TrainingSettings.__struct_fields__)
+        raise LinkbotError(f"That setting is not valid ({error}); the settings are {names}.") from error

@@ -63,7 +63,7 @@ class Streams:
 
 
 def _scene_noise(model: MotionModel, scenes: Floats | np.ndarray) -> np.ndarray:
-    """Noise makes the network ignore a camera's errors. It must not blur scenes that ask for different motions."""
+    """Noise teaches the network to ignore a camera's errors, but must not blur scenes that matter."""
     prompts = model.repertoire.prompts
     behaviours = np.array([prompt.behaviour for prompt in prompts])
     numbers = {words: number for number, words in enumerate(model.repertoire.sentences)}

@@ -44,7 +44,7 @@ def train(
     if settings.analogies and not course.faults:
         course.lessons += inferred_lessons(course.lessons, repertoire, rest, tick)
         repertoire = catalogue(course.lessons, tick, repertoire.tolerance)
-    settings = _completed(settings, tick, course.lessons, repertoire)
+    settings = completed(settings, tick, course.lessons, repertoire)
     vocabulary = tuple(sorted({word for episode in episodes for word in episode.words}))
     by_range = paper_scale(joints, ranges or {}) if settings.protocol == "paper" else None
     wiring = Wiring.of(settings, len(joints), len(features), len(vocabulary))
@@ -75,7 +75,7 @@ def _usual(poses: np.ndarray) -> np.ndarray:
     return poses[gaps <= 3 * np.median(gaps)].mean(axis=0)
 
 
-def _completed(
+def completed(
     settings: TrainingSettings, tick: float, lessons: Sequence[Lesson], repertoire: Repertoire
 ) -> TrainingSettings:
     """More units and more updates for more to learn. Repeats add nothing to the load."""
@@ -88,5 +88,6 @@ def _completed(
         tick=tick,
         fast_units=settings.fast_units or 8 * round(10 * growth),
         slow_units=settings.slow_units or 2 * round(15 * growth),
-        updates=settings.updates or int(np.clip(400 * len(lessons) ** 0.3 * max(load, 1) ** 0.3, 800, 4000)),
+        updates=settings.updates
+        or int(np.clip(1200 * len(lessons) ** 0.25 * max(load, 1) ** 0.2, 1500, 5000)),
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from linkbot.motion import kernels
 from linkbot.motion.network import Network, Singles
+from linkbot.motion.products import add_outer_products
 
 # The variance layer cannot claim more certainty than this, so clean data does not blow up the loss.
 LEAST_VARIANCE = 1e-6
@@ -87,4 +88,6 @@ class Unroll:
         )
         rows, columns = wiring.shape
         signals, deltas = self._signals.reshape(-1, rows), self._deltas.reshape(-1, columns)
-        return (signals.T @ deltas) / np.float32(len(signals))
+        gradient, scratch = np.zeros((2, rows, columns), np.float32)
+        add_outer_products(signals, deltas, gradient, scratch)
+        return gradient / np.float32(len(signals))

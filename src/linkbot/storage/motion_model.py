@@ -71,7 +71,9 @@ def save_motion_model(path: Path, model: MotionModel) -> None:
         one_way=model.one_way,
         tolerance=repertoire.tolerance,
     )
-    prompts = [(numbers[" ".join(prompt.words)], prompt.behaviour) for prompt in repertoire.prompts]
+    prompts = [
+        (numbers[" ".join(prompt.words)], prompt.behaviour, prompt.inferred) for prompt in repertoire.prompts
+    ]
     arrays = {
         "weights": model.network.weights,
         "behaviour_points": repertoire.behaviours.points,
@@ -97,12 +99,12 @@ def load_motion_model(path: Path) -> MotionModel:
         file.array("behaviour_times", (count, POINTS)),
     )
     sentences = [_words(sentence) for sentence in about.sentences + about.inferred_sentences]
-    numbers, scenes = file.array("prompts", (taught, 2)), file.array("prompt_scenes", (taught, features))
-    if not taught or (numbers < 0).any() or (numbers >= [len(sentences), count]).any():
+    numbers, scenes = file.array("prompts", (taught, 3)), file.array("prompt_scenes", (taught, features))
+    if not taught or (numbers < 0).any() or (numbers >= [len(sentences), count, 2]).any():
         raise file.damaged("its `prompts` do not fit its sentences and behaviours")
     prompts = [
-        Prompt(sentences[sentence], scene, behaviour, inferred=sentence >= len(about.sentences))
-        for (sentence, behaviour), scene in zip(numbers.astype(int).tolist(), scenes, strict=True)
+        Prompt(sentences[sentence], scene, behaviour, bool(inferred))
+        for (sentence, behaviour, inferred), scene in zip(numbers.astype(int).tolist(), scenes, strict=True)
     ]
     scene_free = frozenset(map(_words, about.scene_free_sentences))
     return MotionModel(

@@ -1,0 +1,85 @@
+"""Teaching motions from Python. docs/motions.md has a worked example.
+
+DATA is a demonstration folder, a list of episodes, or one of "bells", "bells-144", "bells-72" and "bells-48".
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from linkbot.body.bells import joint_ranges
+from linkbot.evaluation.motion_data import Data, scoring_episodes, training_episodes
+from linkbot.evaluation.motion_scores import Scores, score
+from linkbot.evaluation.motion_sweep import Trial, sweep
+from linkbot.motion import extension, naming, rehearsal, training
+from linkbot.motion.model import MotionModel
+from linkbot.motion.practice import Progress, Training
+from linkbot.motion.settings import PRESETS, TrainingSettings
+from linkbot.storage.demonstrations import read_demonstrations, read_motion, write_demonstrations
+from linkbot.storage.motion_model import load_motion_model, save_motion_model
+from linkbot.values.episode import Episode, Motion
+from linkbot.values.errors import LinkbotError, RefusalError
+from linkbot.values.words import split_words
+
+__all__ = [
+    "PRESETS", "Episode", "LinkbotError", "Motion", "MotionModel", "RefusalError", "Scores", "Training",
+    "TrainingSettings", "Trial", "add", "evaluate", "load", "name", "read_demonstrations", "read_motion",
+    "rehearse", "save", "save_motions", "sweep", "train", "write_demonstrations", "write_report",
+]  # fmt: skip
+
+_GENERATED = ".generated"  # marks a folder that `save_motions` may overwrite
+
+
+def train(
+    data: Data, *, seed: int = 0, settings: TrainingSettings | None = None, progress: Progress | None = None
+) -> Training:
+    """Train a new model. Ctrl-C ends the training, and the result holds the best network so far."""
+    episodes = training_episodes(data, seed)
+    return training.train(episodes, settings or TrainingSettings(), seed, progress, joint_ranges())
+
+
+def add(model: MotionModel, data: Data, *, seed: int = 0, progress: Progress | None = None) -> Training:
+    """Train a copy of `model` that also knows these demonstrations."""
+    return extension.extend(model, training_episodes(data, seed), seed, progress)
+
+
+def rehearse(model: MotionModel, sentence: str, scene: Mapping[str, float] | None = None) -> Motion:
+    """The motion for a sentence, from rest to rest. Raises RefusalError with what the robot would say."""
+    return rehearsal.rehearse(model, split_words(sentence), scene or {})
+
+
+def name(model: MotionModel, motion: Motion) -> str | None:
+    """A taught sentence that describes the motion, or None."""
+    words = naming.name_motion(model, motion)
+    return " ".join(words) if words else None
+
+
+def evaluate(model: MotionModel, data: Data) -> Scores:
+    return score(model, scoring_episodes(data))
+
+
+def write_report(file: str | Path, scores: Scores, title: str = "MTRNN report") -> None:
+    """One self-contained HTML page."""
+    from linkbot.evaluation.motion_report import write_motion_report  # matplotlib is slow to load
+
+    write_motion_report(Path(file), scores, title)
+
+
+def save_motions(folder: str | Path, scores: Scores) -> None:
+    """Write each generated motion under its demonstration's name, as a demonstration folder."""
+    folder = Path(folder)
+    if any(folder.rglob("*.[cC][sS][vV]")) and not (folder / _GENERATED).exists():
+        raise LinkbotError(f"{folder} holds CSV files that this could overwrite; choose an empty folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / _GENERATED).touch()
+    write_demonstrations(
+        folder, [replace(s.episode, motion=s.generated) for s in scores.episodes if s.generated]
+    )
+
+
+def load(file: str | Path) -> MotionModel:
+    return load_motion_model(Path(file))
+
+
+def save(file: str | Path, model: MotionModel) -> None:
+    save_motion_model(Path(file), model)
