@@ -32,6 +32,7 @@ system:
 .venv/installed: pyproject.toml setup.py constraints.txt | system
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(PIP) --editable ".[ros]"
+	$(BIN)/python -m compileall -q src/linkbot
 	$(BIN)/linkbot fetch
 	touch $@
 

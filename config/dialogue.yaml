@@ -3,8 +3,12 @@
 # Any sentence that holds one of these words stops the arms. The robot itself never says them.
 stop: [stop]
 
-# What may stand before a correction: "no, I meant hit the red bell slowly".
-correction: [no i meant, no i mean, i meant, i mean]
+# How a sentence may begin, with more to follow: "no, I meant hit the red bell slowly". The longest come first.
+openings:
+  correct: [no i meant, no i mean, i meant, i mean]
+  show: [let me show you how to, let me show you]
+  replay: [replay the lesson]
+  delete: [forget the lesson]
 
 # Words that may stand around any of the sentences below.
 courtesy: [please, thanks, nao, icub, robot, now]
@@ -17,11 +21,12 @@ intents:
   again: [again, show me again]
   forget: [forget that, forget it, undo that]
   recall: [what did you just do, what did you do, what was that]
+  list: [what have you learned, list your lessons]
   describe: [what do you see, describe the scene, describe the table]
   whose_left: [whose left, whose left do you mean, whose right do you mean]
   robots_left: [use your left, use your right]
   users_left: [use my left, use my right]
-  test_actions: [test actions, follow my commands, end the lesson]
+  test_actions: [test actions, follow my commands, end the lesson, that is all, that's all]
   teach_actions: [teach actions, learn actions, let me teach you actions]
   test_scenes: [test scenes, describe scenes]
   teach_scenes: [teach scenes, learn scenes, let me teach you scenes]

@@ -6,14 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reading import field, kinds
 
-from linkbot.backends.bridge import STALE, Bridge
-from linkbot.backends.mujoco import MujocoBackend
+from linkbot.backends.backend import Link
+from linkbot.backends.bridge import IDLE, WARNING, Bridge
+from linkbot.backends.follower import STALE
+from linkbot.backends.simulator import Simulator
 from linkbot.body.description import load_robot
 from linkbot.body.guard import LONGEST_STEP, Guard
 from linkbot.body.layout import load_layout
 from linkbot.evaluation.lockstep import Lockstep
 from linkbot.values.episode import Motion
-from linkbot.values.sensing import JointTarget
+from linkbot.values.sensing import Joints, JointTarget
 
 NAO, BELLS = load_robot("nao"), load_layout("bells")
 JOINT = "LShoulderPitch"
@@ -22,13 +24,15 @@ REST = NAO.rest_pose[COLUMN]
 
 
 class Rig:
-    def __init__(self, backend=MujocoBackend):
+    def __init__(self, backend=Simulator, real=False):
         self.clock, self.guard = Lockstep(), Guard(NAO, BELLS.table)
-        self.bridge = Bridge(self.clock.send, backend(NAO, BELLS, ()), self.guard, 0)
+        self.bridge = Bridge(self.clock.send, backend(Link(NAO, BELLS, ())), self.guard, 0, real)
         self.clock.add(self.bridge)
         self.events, self.commands = [], []
         self.clock.tap("events", self.events.append)
         self.clock.tap("joint_commands", lambda joints: self.commands.append(joints.angles))
+        self.arm = []
+        self.clock.tap("arm", self.arm.append)
         self.clock.run(1)
 
     @property
@@ -114,7 +118,7 @@ def test_a_bad_target_moves_nothing(target, reason):
 
 
 def test_a_robot_that_ignores_its_commands_is_a_fault():
-    class Limp(MujocoBackend):
+    class Limp(Simulator):
         def command(self, pose):
             pass
 
@@ -125,7 +129,7 @@ def test_a_robot_that_ignores_its_commands_is_a_fault():
 
 
 def test_old_readings_hold_the_arm():
-    class Frozen(MujocoBackend):
+    class Frozen(Simulator):
         def read(self, now):
             return replace(super().read(now), stamp=min(now, 1.0))
 
@@ -145,13 +149,67 @@ def test_a_late_tick_or_a_clock_jump_holds_the_arm(jump):
     assert np.array_equal(rig.commands[-1], before)
 
 
-def test_real_hardware_starts_latched():
-    class Hardware(MujocoBackend):
-        starts_latched = True
+class Hardware(Simulator):
+    """Limp at first, and as tired or upset as a test says."""
 
-    rig = Rig(Hardware)
+    halt = tired = ""
+
+    def __init__(self, link):
+        super().__init__(link)
+        self.relax()
+
+    def read(self, now):
+        return replace(super().read(now), halt=self.halt, tired=self.tired)
+
+
+def awake_hardware():
+    rig = Rig(Hardware, real=True)
+    rig.bridge.resume(rig.clock.now)
+    rig.clock.run(WARNING + 0.1)
+    return rig
+
+
+def test_real_hardware_starts_latched_and_stiffens_after_a_warning_from_the_measured_pose():
+    rig = Rig(Hardware, real=True)
     rig.raise_arm(2)
+    rig.bridge.resume(rig.clock.now)
+    rig.bridge.backend.guide(Joints(0, (JOINT,), np.array([0.4])))
+    rig.clock.run(WARNING - 0.1)
+    assert rig.arm[-1].kind == "warning"
     assert not rig.commands
+    rig.clock.run(1)
+    assert rig.arm[-1].kind == "free"
+    assert rig.arm[-1]["unsettled"]
+    assert rig.angle == pytest.approx(0.4, abs=0.01)
+
+
+def test_no_resume_while_the_robot_objects_and_none_by_itself_afterwards():
+    rig = awake_hardware()
+    rig.bridge.backend.halt = "I am tilted."
+    rig.clock.run(0.1)
+    rig.bridge.resume(rig.clock.now)
+    rig.bridge.backend.halt = ""
+    rig.clock.run(5)
+    assert (rig.arm[-1].kind, rig.arm[-1]["reason"]) == ("latched", "I am tilted.")
+
+
+@pytest.mark.parametrize("cause", ["idle", "tired", "exit"])
+def test_real_hardware_parks_and_relaxes(cause):
+    rig = awake_hardware()
+    rig.bridge.backend.tired = "I am hot." if cause == "tired" else ""
+    if cause == "exit":
+        assert rig.clock.run(6, until=lambda: not rig.bridge.wind_down(rig.clock.now))
+    rig.clock.run(IDLE + 6 if cause == "idle" else 6)
+    assert rig.arm[-1].kind == "latched"
+    assert not rig.bridge.backend.read(rig.clock.now).engaged
+    assert rig.commands[-1] == pytest.approx(NAO.parking_poses()[-1])
+
+
+def test_an_exit_in_mid_motion_holds_and_does_not_park():
+    rig = awake_hardware()
+    rig.raise_arm(2)
+    assert not rig.bridge.wind_down(rig.clock.now)
+    assert rig.bridge.backend.read(rig.clock.now).engaged
 
 
 @given(st.integers(0, 2**32))

@@ -12,7 +12,7 @@ from linkbot.values.words import split_words
 
 CORPUS = read_corpus(CONFIG / "corpora" / "bells.txt")
 BELLS = list(dict.fromkeys(episode.words for episode in bell_episodes()))
-GATE = MotionReader(BELLS, CORPUS)
+GATE = MotionReader([BELLS], CORPUS)
 KNOWN = sorted({word for sentence in GATE.sentences for word in sentence})
 
 
@@ -74,7 +74,7 @@ def test_any_vocabulary_combines_and_takes_the_fillers():
     taught = map(
         split_words, ["raise left arm", "raise right arm", "lower left arm", "wave", "turn on", "turn off"]
     )
-    gate = MotionReader(list(taught), CORPUS)
+    gate = MotionReader([list(taught)], CORPUS)
     assert read("please lower your right arm", gate) == "lower right arm"
     assert read("can you wave please", gate) == "wave"
     assert read("turn on", gate) == "turn on"
@@ -83,7 +83,7 @@ def test_any_vocabulary_combines_and_takes_the_fillers():
 
 
 def test_a_lesson_teaches_a_synonym_but_never_a_filler():
-    gate = MotionReader(BELLS, CORPUS)
+    gate = MotionReader([BELLS], CORPUS)
     gate.learn(
         [parse_example("hit red fast ; whack red fast"), parse_example("hit red fast ; don't hit red fast")]
     )

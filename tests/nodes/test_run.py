@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 
 import cv2
 import psutil
@@ -85,6 +86,7 @@ def test_stop_by_service_keyboard_voice_and_ctrl_c(live, nodes_of):
 
     def shout():
         client.send("audio", synthesise("stop"))
+        time.sleep(1.5)  # the word must be over, or it latches again
 
     for stop in (lambda: client.call("stop"), lambda: press("stop\n"), lambda: press("\n"), shout):
         client.say("hit green slowly", until=["moving"])

@@ -1,103 +1,119 @@
 """The only way to the motors. Every command passes the guard here, and stop is served here."""
 
-from collections import deque
+import math
+from typing import Literal
 
 import numpy as np
 
 from linkbot.backends.backend import Backend
+from linkbot.backends.follower import PERIOD, STALE, Follower
 from linkbot.body.guard import Guard
-from linkbot.values.episode import Motion
-from linkbot.values.errors import LinkbotError, RefusalError
+from linkbot.body.paths import through
+from linkbot.values.errors import LinkbotError
 from linkbot.values.event import Event
 from linkbot.values.part import Part, Send
 from linkbot.values.sensing import Joints, JointTarget
 
-# Seconds after which a target, a reading or a tick is too late: just under two of the core's ticks.
-STALE = 0.45
-# Radians by which a new stretch may start away from where the arm was sent.
-_LARGEST_JUMP = 0.2
+WARNING = 3.0  # seconds between the warning that the motors go stiff, and their doing so
+IDLE = 300.0  # seconds after which a real robot parks its arms
+
+_LONGEST_WAKING = 30.0
+_PARKING = "parking"
+_PARKING_LEG = 1.1  # seconds
+_AT_REST = 0.08  # radians
 _HEARTBEAT = 0.2
 _DRAWING_PERIOD = 0.039
-_ARRIVED = 1e-9
+
+# free: a motion may take the arms. limp: a hand guides them. warning, engaging: they are about to be stiff.
+State = Literal["free", "latched", "limp", "warning", "engaging"]
 
 
 class Bridge(Part):
-    writes = ("joint_states", "joint_commands", "world", "arm", "events")
-    period = 0.02
+    period = PERIOD
 
-    def __init__(self, send: Send, backend: Backend, guard: Guard, now: float) -> None:
+    def __init__(self, send: Send, backend: Backend, guard: Guard, now: float, real: bool = False) -> None:
         super().__init__(send)
-        self.backend, self._guard = backend, guard
+        self.writes = ("joint_states", "joint_commands", "world", "arm", "events", *backend.writes)
+        self.backend, self._guard, self._real = backend, guard, real
+        if backend.ranges:
+            guard.low = np.maximum(guard.low, backend.ranges[0])
+            guard.high = np.minimum(guard.high, backend.ranges[1])
         self._names = guard.robot.joint_names
-        self._command = backend.read(now).pose.copy()
-        self._commanded_at = self._ticked_at = self._unlatched_at = now
-        self._reported_at = self._drawn_at = -np.inf
-        self._latch = "A real robot starts latched." if backend.starts_latched else ""
-        self._target: JointTarget | None = None
+        self._reading = backend.read(now)
+        self._follower = Follower(guard, self._reading.pose)
+        self._ticked_at = self._since = self._used_at = now
+        self._reported_at = self._drawn_at = -math.inf
+        self._state: State = "latched" if real else "free" if self._reading.engaged else "warning"
+        self._reason = backend.greeting if real else ""  # why it is latched, or parking
         self._instruction = 0
-        self._arrived = ""
-        self._ended: deque[str] = deque(maxlen=100)  # motions that can never take the arms again
+        # Set from each engaging until the next motion, so that the arms are brought to rest once.
+        self._unsettled = ""
+        self._fresh_start = real
 
     def stop(self, reason: str, now: float) -> None:
-        """Hold the last command, grip included, until `resume`."""
-        self._drive(now)
-        instruction = self._target.instruction if self._target else self._instruction
-        self._release()
-        if not self._latch:
-            self._latch = reason
-            self.tell("events", "stopped", now, instruction, reason=reason)
-        self._report(now)
+        """Hold the last command, grip included, until `resume`. Limp arms stay limp."""
+        if self._state == "engaging" or (self._state == "free" and self._reading.engaged):
+            self.backend.hold(self._follower.command)
+            self.send("joint_commands", Joints(now, self._names, self._follower.command))
+        self._follower.end()
+        if self._state != "latched":
+            self._reason = reason
+            self.tell("events", "stopped", now, self._instruction, reason=reason)
+            self._enter("latched", now)
 
     def resume(self, now: float) -> None:
-        if self._latch:
-            self._latch, self._unlatched_at = "", now
-        self._report(now)
+        if self._state not in ("latched", "limp"):
+            return
+        if obstacle := self._obstacle(now) or self._reading.tired:
+            self._reason = obstacle
+            self._enter("latched", now)
+        else:
+            self._reason, self._used_at = "", now
+            self._enter("free" if self._reading.engaged and not self._fresh_start else "warning", now)
 
     def on_latch(self, request: Event, now: float) -> None:
         if request.kind == "stop":
             self.stop(request["reason"] or "I was told to.", now)
-        elif request.kind == "resume":
+        elif request.kind == "resume" or (request.kind == "stiffen" and self._state == "limp"):
             self.resume(now)
+        elif request.kind == "relax" and self._idle and self.backend.can_relax:
+            self.backend.relax()
+            self._enter("limp", now)
 
     def on_joint_target(self, target: JointTarget, now: float) -> None:
-        running = self._target
-        if target.owner in self._ended:
+        running = self._follower.target
+        if self._follower.ignores(target):
             return
-        if running and running.owner == target.owner and target.stamp < running.stamp:
-            return  # overtaken by a later stretch
-        sent_while_latched = now - STALE <= target.stamp < self._unlatched_at
-        if self._latch or sent_while_latched or (running and running.owner != target.owner):
-            self._ended.append(target.owner)
+        sent_too_early = now - STALE <= target.stamp < self._since
+        if self._state != "free" or sent_too_early or (running and running.owner != target.owner):
+            self._follower.bar(target)
             self._report(now, declined=target.owner)
             return
+        self._instruction = target.instruction
         try:
-            motion = self._admit(target, now)
+            self._follower.admit(target, now)
         except LinkbotError as refusal:
-            self._ended.append(target.owner)
+            self._follower.bar(target)
             self.stop(str(refusal), now)
             return
-        self._target = JointTarget(target.stamp, target.instruction, target.owner, motion, target.final)
         if running is None:
-            self._instruction, self._commanded_at = target.instruction, now - self.period
-            self._advance(self._target, now)
-            if self._target:
+            self._unsettled = ""
+            self._advance(now)
+            if self._state == "free":
                 self.tell("events", "moving", now, target.instruction)
                 self._report(now)
 
     def tick(self, now: float) -> None:
         late = not 0 <= now - self._ticked_at <= STALE
         self._ticked_at = now
-        reading = self.backend.read(now)
-        if self._target and late:
+        self._reading = reading = self.backend.read(now)
+        if self._follower.target and late:
             self.stop("The computer is overloaded, or its clock jumped.", now)
-        if not self._latch and not now - reading.stamp <= STALE:
-            self.stop("The robot no longer reports its joints.", now)
-        if (lagging := self._guard.lagging(self._command, reading.pose)).any():
-            # Give way to whatever is in the way, rather than push against it.
-            self._command = np.where(lagging & np.isfinite(reading.pose), reading.pose, self._command)
-            self.stop(f"The joint {self._names[lagging.argmax()]} does not follow its commands.", now)
-        if self._target:
-            self._advance(self._target, now)
+        self._watch(now)
+        if self._follower.target:
+            self._advance(now)
+        elif self._real and self._idle and (reading.tired or now - self._used_at > IDLE):
+            self._park(reading.tired or "I rest my arms, since nobody needs them.", now)
         self.send("joint_states", Joints(reading.stamp, self._names, reading.pose))
         for name in reading.touched:
             self.tell("events", "touched", now, self._instruction, object=name)
@@ -108,53 +124,100 @@ class Bridge(Part):
             self._report(now)
 
     def notice(self, now: float) -> str:
-        return f"Latched until `resume`: {self._latch}" if self._latch else ""
+        return f"Latched until `resume`: {self._reason}" if self._state == "latched" else ""
+
+    def wind_down(self, now: float) -> bool:
+        if self._follower.target and self._follower.target.owner.startswith(_PARKING):
+            return True
+        if self._real and self._idle:
+            self._park("linkbot is shutting down.", now)
+        elif not self._idle:
+            self.stop("linkbot is shutting down.", now)
+        return self._follower.target is not None
 
     def close(self, now: float) -> None:
-        if self._target:
+        if self._follower.target:
             self.stop("linkbot is shutting down.", now)
+        self.backend.close()
 
-    def _admit(self, target: JointTarget, now: float) -> Motion:
-        if not abs(now - target.stamp) <= STALE:
-            raise RefusalError("A motion came with an old stamp; check that the computers' clocks agree.")
-        motion = self._guard.whole_body(target.motion, self._command)
-        self._guard.check_limits(motion)
-        if np.abs(motion.poses[0] - self._command).max() > _LARGEST_JUMP:
-            raise RefusalError("A motion did not start where the arm is.")
-        return motion
+    @property
+    def _idle(self) -> bool:
+        return self._state == "free" and self._follower.target is None
 
-    def _advance(self, target: JointTarget, now: float) -> None:
-        age = now - target.stamp
-        if age > STALE and not (target.final and target.motion.times[-1] <= STALE):
-            self.stop("The motion's commands no longer arrive.", now)
-            return
-        # A command is where the arm should be when the next one is due.
-        wanted = target.motion.at(np.array([age + self.period]))[0]
+    def _obstacle(self, now: float) -> str:
+        silent = not (now - self._reading.stamp <= STALE and np.isfinite(self._reading.pose).all())
+        return self._reading.halt or ("The robot no longer reports its joints." if silent else "")
+
+    def _watch(self, now: float) -> None:
+        """Compare the robot with what is expected of it."""
+        reading, follower = self._reading, self._follower
+        if self._state != "latched" and (obstacle := self._obstacle(now)):
+            self.stop(obstacle, now)
+        if self._state == "free" and not reading.engaged:
+            self.stop("My motors have gone limp.", now)
+        lagging = self._guard.lagging(follower.command, reading.pose)
+        # Commands start from wherever limp arms were left, and give way to whatever blocks stiff ones.
+        adopted = lagging if reading.engaged and self._state in ("free", "latched") else True
+        follower.command = np.where(adopted & np.isfinite(reading.pose), reading.pose, follower.command)
+        if self._state == "free" and lagging.any():
+            self.stop(f"The joint {self._names[lagging.argmax()]} does not follow its commands.", now)
+        elif self._state == "warning" and now - self._since >= WARNING:
+            self.backend.engage()
+            self._enter("engaging", now)
+        elif self._state == "engaging" and reading.engaged:
+            self._unsettled, self._fresh_start, self._used_at = f"{now:.3f}", False, now
+            self._enter("free", now)
+        elif self._state == "engaging" and now - self._since > _LONGEST_WAKING:
+            self.stop("My motors did not come on.", now)
+
+    def _advance(self, now: float) -> None:
+        follower = self._follower
         try:
-            self._command = self._guard.step(self._command, wanted, now - self._commanded_at)
-        except RefusalError as refusal:
+            follower.step(now)
+        except LinkbotError as refusal:
             self.stop(str(refusal), now)
             return
-        self._commanded_at = now
-        self._drive(now)
-        if target.final and age >= target.motion.times[-1]:
-            if np.abs(wanted - self._command).max() <= _ARRIVED:
-                self._arrived = target.owner
-                self._release()
-                self._report(now)
-            elif age > 2 * STALE:
-                self.stop("The motion ends where the arm may not go.", now)
+        self._used_at = now
+        self.backend.command(follower.command)
+        self.send("joint_commands", Joints(now, self._names, follower.command))
+        if follower.target is None and follower.arrived.startswith(_PARKING):
+            self.backend.relax()
+            self._enter("latched", now)
+        elif follower.target is None:
+            self._report(now)
 
-    def _drive(self, now: float) -> None:
-        self.backend.command(self._command)
-        self.send("joint_commands", Joints(now, self._names, self._command))
+    def _park(self, reason: str, now: float) -> None:
+        """Lower the arms and relax them. From another pose than rest, the way might not be clear."""
+        robot, here = self._guard.robot, self._follower.command
+        if not (robot.parking and self.backend.can_relax) or np.abs(here - robot.rest_pose).max() > _AT_REST:
+            self.stop(reason, now)
+            return
+        poses = [here, *robot.parking_poses()]
+        motion = through(self._names, [_PARKING_LEG * leg for leg in range(len(poses))], poses, 0.1)
+        try:
+            self._guard.check_motion(motion)
+            self._follower.admit(JointTarget(now, 0, f"{_PARKING}/{now}", motion, True), now, streamed=False)
+        except LinkbotError:
+            self.stop(reason, now)
+            return
+        self._reason = reason
+        self._report(now)
 
-    def _release(self) -> None:
-        if self._target:
-            self._ended.append(self._target.owner)
-        self._target = None
+    def _enter(self, state: State, now: float) -> None:
+        self._state, self._since = state, now
+        self._report(now)
 
     def _report(self, now: float, declined: str = "") -> None:
         self._reported_at = now
-        state = "latched" if self._latch else "moving" if self._target else "free"
-        self.tell("arm", state, now, reason=self._latch, arrived=self._arrived, declined=declined)
+        target = self._follower.target
+        busy = target and (_PARKING if target.owner.startswith(_PARKING) else "moving")
+        self.tell(
+            "arm",
+            busy or self._state,
+            now,
+            reason=self._reason,
+            arrived=self._follower.arrived,
+            declined=declined,
+            unsettled=self._unsettled,
+            can_relax="yes" * self.backend.can_relax,
+        )

@@ -3,13 +3,15 @@
 import math
 import uuid
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 
 from linkbot.cores.planner import Planner
+from linkbot.motion.cutting import Cutter
 from linkbot.values.episode import Floats, Motion
-from linkbot.values.errors import RefusalError
+from linkbot.values.errors import LinkbotError, RefusalError
 from linkbot.values.event import Event
 from linkbot.values.meaning import Predicate, parse_meaning
 from linkbot.values.part import Part, Send
@@ -35,19 +37,29 @@ class _Job:
 
 
 class LanguageCore(Part):
-    writes = ("joint_target", "outcome")
+    writes = ("joint_target", "outcome", "demonstration")
     period = TICK
 
-    def __init__(self, send: Send, clock: Callable[[], float], planner: Planner) -> None:
+    def __init__(
+        self,
+        send: Send,
+        clock: Callable[[], float],
+        make_planner: Callable[[], Planner],
+        cautious: bool = False,
+    ) -> None:
+        """A `cautious` core makes its first motion at half speed."""
         super().__init__(send)
         self._clock = clock
-        self._planner, self._robot = planner, planner.guard.robot
+        self._make_planner, self._cautious = make_planner, cautious
+        self._planner = make_planner()
+        self._robot = self._planner.guard.robot
         self._joints: Joints | None = None
         self._objects: tuple[SceneObject, ...] = ()
         self._held: dict[str, SceneObject] = {}
         self._job: _Job | None = None
         self._measured: list[tuple[float, Floats]] = []
         self._latched_at = -math.inf
+        self._cutter: Cutter | None = None  # while the arms are limp
 
     def on_scene(self, scene: Scene, now: float) -> None:
         self._objects = scene.objects
@@ -56,24 +68,33 @@ class LanguageCore(Part):
         self._joints = joints
         if self._job:
             self._job.measured.append((joints.stamp, joints.angles))
+        elif self._cutter:
+            arms = tuple(name for arm in self._robot.arms.values() for name in arm.joints)
+            if shown := self._cutter.feed(
+                Joints(joints.stamp, arms, joints.angles[self._robot.columns(arms)])
+            ):
+                self.send("demonstration", JointTarget(now, 0, "hand", shown, True))
 
     def on_instruction(self, order: Event, now: float) -> None:
         if order.kind == "recall":
             self._recall(order, now)
         elif order.kind == "cancel":
             self._cut_short(now)
+        elif order.kind == "reload":
+            self._planner = self._make_planner()
         else:
             try:
                 self._take_up(order, now)
-            except RefusalError as refusal:
+            except LinkbotError as refusal:
                 self.tell("outcome", "refused", now, order.instruction, reason=str(refusal))
 
     def on_arm(self, arm: Event, now: float) -> None:
+        self._cutter = (self._cutter or Cutter()) if arm.kind == "limp" else None
         if arm.kind == "latched":
             self._latched_at = arm.stamp
         if (job := self._job) is None:
             return
-        if arm.kind == "latched":
+        if arm.kind in ("latched", "limp"):
             self._end(job, "aborted", now)
         elif arm["declined"] == job.owner:
             self._end(job, "refused", now, reason="My arms are not free.")
@@ -97,8 +118,19 @@ class LanguageCore(Part):
             raise RefusalError("I am still moving.")
         if order.stamp < self._latched_at or now - order.stamp > _FRESH:
             raise RefusalError("That reached me too late. Please say it again.")
-        first, *rest = parse_meaning(order["meaning"]).predicates
-        self._start(order.instruction, self._planner.rehearse([first, *rest], self._situation(now))[0], rest)
+        situation = self._situation(now)
+        waiting: list[Predicate] = []
+        if order.kind == "rest":
+            plan = self._planner.plan_rest(situation)
+        elif order.kind == "replay":
+            plan = self._planner.plan_replay(Path(order["file"]), situation)
+        else:
+            first, *waiting = parse_meaning(order["meaning"]).predicates
+            plan = self._planner.rehearse([first, *waiting], situation)[0]
+            if self._cautious:
+                self._cautious = False
+                plan = replace(plan, motion=replace(plan.motion, times=2 * plan.motion.times))
+        self._start(order.instruction, plan, waiting)
 
     def _situation(self, now: float) -> Situation:
         if self._joints is None or self.fault(now):

@@ -1,7 +1,6 @@
-"""Motions that an MTRNN learned, as plans for the whole robot."""
+"""Motions that an MTRNN learned, for the whole robot."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from linkbot.body.guard import Guard
 from linkbot.body.layout import Layout
@@ -11,7 +10,6 @@ from linkbot.motion.rehearsal import rehearse
 from linkbot.values.episode import Motion
 from linkbot.values.errors import LinkbotError
 from linkbot.values.scene import Scene, SceneObject, hue_features
-from linkbot.values.situation import Plan, Situation
 from linkbot.values.words import Words
 
 
@@ -31,14 +29,13 @@ class LearnedMotions:
     def knows(self, words: Words) -> bool:
         return self._model_for(words) is not None
 
-    def plan(self, words: Words, situation: Situation) -> Plan:
-        """The plan starts at the model's own rest pose, wherever the arms are."""
+    def motion(self, words: Words, objects: tuple[SceneObject, ...]) -> Motion:
+        """It starts at the model's own rest pose, wherever the arms are."""
         model = self._model_for(words)
         assert model is not None
-        features = self._features(situation.objects)
+        features = self._features(objects)
         motion = rehearse(model, words, {name: features[name] for name in model.scene_features})
-        motion = self._guard.whole_body(motion, self._guard.robot.rest_pose)
-        return Plan(motion, replace(situation, pose=motion.poses[-1]))
+        return self._guard.whole_body(motion, self._guard.robot.rest_pose)
 
     def name(self, motion: Motion) -> Words | None:
         """What a measured motion of the whole robot was, if a model recognises it."""

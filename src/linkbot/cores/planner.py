@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -9,12 +10,14 @@ from linkbot.body.guard import Guard
 from linkbot.body.paths import through
 from linkbot.body.skills import Skills
 from linkbot.cores.learned import LearnedMotions
+from linkbot.storage.demonstrations import read_motion
 from linkbot.values.episode import Floats, Motion
 from linkbot.values.meaning import Predicate
 from linkbot.values.situation import Plan, Situation
 
 # Radians within which the arms count as being in a pose.
 _THERE = 0.03
+_REPLAY_STEP = 0.1  # seconds
 _APPROACH_SPEED = 0.4  # radians a second, on average
 
 
@@ -28,10 +31,20 @@ class Planner:
         words = (predicate.name, *predicate.arguments)
         if not (self.learned and self.learned.knows(words)):
             return self._skills.plan(predicate, situation)
-        plan = self.learned.plan(words, situation)
-        motion = joined([*self._approach(situation, plan.motion.poses[0]), plan.motion])
-        self.guard.check_motion(motion)
-        return replace(plan, motion=motion)
+        return self._from_here(self.learned.motion(words, situation.objects), situation)
+
+    def plan_replay(self, file: Path, situation: Situation) -> Plan:
+        """A recorded motion, slowed down wherever a hand was quicker than the guard allows."""
+        motion = self.guard.whole_body(read_motion(file), self.guard.robot.rest_pose)
+        poses = np.clip(
+            motion.at(np.arange(0, motion.duration, _REPLAY_STEP)), self.guard.low, self.guard.high
+        )
+        needed = 1.05 * (np.abs(np.diff(poses, axis=0)) / self.guard.speed).max(axis=1)
+        times = np.concatenate([[0], np.maximum(needed, _REPLAY_STEP).cumsum()])
+        return self._from_here(Motion(motion.joints, times, poses), situation)
+
+    def plan_rest(self, situation: Situation) -> Plan:
+        return self._skills.plan_rest(situation)
 
     def rehearse(self, predicates: Iterable[Predicate], situation: Situation) -> list[Plan]:
         """Each action from where the last would leave off."""
@@ -40,6 +53,11 @@ class Planner:
             plans.append(self.plan(predicate, situation))
             situation = plans[-1].after
         return plans
+
+    def _from_here(self, motion: Motion, situation: Situation) -> Plan:
+        motion = joined([*self._approach(situation, motion.poses[0]), motion])
+        self.guard.check_motion(motion)
+        return Plan(motion, replace(situation, pose=motion.poses[-1]))
 
     def _approach(self, situation: Situation, start: Floats) -> list[Motion]:
         """The slow way to a learned motion's start: after a stop, or for a model with its own rest pose."""

@@ -26,6 +26,7 @@ class Pending:
 
     since: float
     instruction: int = 0
+    order: str = ""  # the kind of instruction that the core works on, or "bridge"
     question: Question | None = None
     on_yes: Callable[[], None] = _nothing
     on_no: Callable[[], None] = _nothing
@@ -95,9 +96,12 @@ class Conversation:
 
     def order(self, kind: str, on_end: Callable[[bool], None] = _nothing, **fields: str) -> None:
         """Give the core an instruction, and wait for its outcome."""
-        self.turn.act()
-        self.pending = Pending(self.now, on_end=on_end, instruction=self.instruction)
+        self.wait(kind, on_end)
         self.send("instruction", Event(self.now, kind, self.instruction, fields))
+
+    def wait(self, order: str, on_end: Callable[[bool], None] = _nothing) -> None:
+        self.turn.act()
+        self.pending = Pending(self.now, self.instruction, order, on_end=on_end)
 
     def tell_sides(self) -> None:
         self._told_sides = True

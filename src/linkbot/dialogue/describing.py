@@ -1,14 +1,10 @@
 """What the robot sees, as meanings and sentences."""
 
-import itertools
-
 from linkbot.dialogue.conversation import Conversation
 from linkbot.dialogue.phrases import listed
 from linkbot.dialogue.readers import Reader
+from linkbot.grammar.scenes import row_meaning
 from linkbot.values.errors import RefusalError
-from linkbot.values.meaning import Meaning, Predicate
-
-FORMS = ("canonical", "noncanonical")
 
 
 def row(talk: Conversation) -> list[str]:
@@ -19,18 +15,14 @@ def row(talk: Conversation) -> list[str]:
     return names[::-1] if talk.grounding.facing else names
 
 
-def relations(names: list[str]) -> list[Predicate]:
-    """`left guitar violin` for each pair of neighbours."""
-    return [Predicate("left", pair) for pair in itertools.pairwise(names)]
-
-
-def describe(talk: Conversation, reader: Reader, form: str) -> str:
+def describe(talk: Conversation, reader: Reader, noncanonical: bool) -> str:
     names = row(talk)
     if not names:
         return "I see nothing on the table."
-    if len(set(names)) == len(names) > 1:
-        meaning = Meaning(tuple(relations(names)))
-        if sentence := reader.phrase(meaning, form):
+    place = next(talk.grounding.turned(thing.place) for thing in talk.objects or ())
+    if len(set(names)) == len(names) and (place or len(names) > 1):
+        meaning = row_meaning(names, place=place)
+        if sentence := reader.phrase(meaning, "noncanonical" if noncanonical else "canonical"):
             return f"{sentence.capitalize()}."
     order = "From left to right " if len(names) > 1 else ""
     return f"{order}I see {listed(names, 'and')}."

@@ -12,17 +12,11 @@ Form = tuple[tuple[str, ...], ...]
 class Forms:
     """Words that replace each other in taught sentences are of one kind, and combine freely."""
 
-    def __init__(self, sentences: Sequence[Words]) -> None:
-        self.sentences = sentences
-        self.vocabulary = {word for sentence in sentences for word in sentence}
-        self._kinds = _kinds(sentences)
-        alike: dict[Words, list[Words]] = defaultdict(list)
-        for sentence in sentences:
-            alike[self._shape(sentence)].append(sentence)
-        forms = (
-            tuple(tuple(dict.fromkeys(column)) for column in zip(*group, strict=True))
-            for group in alike.values()
-        )
+    def __init__(self, taught: Sequence[Sequence[Words]]) -> None:
+        """The sentences of each network. Words combine only within one network."""
+        self.sentences = [sentence for sentences in taught for sentence in sentences]
+        self.vocabulary = {word for sentence in self.sentences for word in sentence}
+        forms = (form for sentences in taught for form in _forms(sentences))
         # Each form, with every order in which its positions may be said.
         self._orders = {form: [tuple(range(len(form)))] for form in sorted(forms, key=len)}
 
@@ -55,8 +49,15 @@ class Forms:
         order = tuple(range(len(sentence)))
         return {word for form in self._orders if _fill(form, order, sentence) for word in form[position]}
 
-    def _shape(self, sentence: Words) -> Words:
-        return tuple(self._kinds[word] for word in sentence)
+
+def _forms(sentences: Sequence[Words]) -> list[Form]:
+    kinds = _kinds(sentences)
+    alike: dict[Words, list[Words]] = defaultdict(list)
+    for sentence in sentences:
+        alike[tuple(kinds[word] for word in sentence)].append(sentence)
+    return [
+        tuple(tuple(dict.fromkeys(column)) for column in zip(*group, strict=True)) for group in alike.values()
+    ]
 
 
 def _fill(form: Form, order: tuple[int, ...], said: Words) -> Words | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from linkbot.body.layout import Layout
 from linkbot.dialogue.forms import Forms
+from linkbot.dialogue.language import Language
 from linkbot.dialogue.lexicon import bare_meaning
 from linkbot.dialogue.phrases import listed
 from linkbot.values.errors import RefusalError
@@ -13,6 +14,7 @@ from linkbot.values.meaning import Meaning, Predicate
 from linkbot.values.scene import SceneObject
 from linkbot.values.words import Words
 
+UNMEASURED = 'I will not move before my table is measured. Please run "linkbot calibrate".'
 _OTHER_SIDE = {"left": "right", "right": "left"}
 
 Objects = tuple[SceneObject, ...] | None  # None while the camera gives nothing
@@ -29,10 +31,17 @@ class _OpenError(Exception):
         self.text, self.answers = text, answers
 
 
+@dataclass
 class Grounding:
-    def __init__(self, layout: Layout, forms: Forms, skills: Collection[str], facing: bool) -> None:
-        self.layout, self.forms, self.skills = layout, forms, skills
-        self.facing = facing  # left and right are those of a user who faces the robot
+    layout: Layout
+    language: Language
+    skills: Collection[str]
+    facing: bool = False  # left and right are those of a user who faces the robot
+    table_known: bool = True  # false for a real robot until its table has been measured
+
+    @property
+    def forms(self) -> Forms:
+        return self.language.forms
 
     def turned(self, word: str) -> str:
         """A side of the speaker's as the robot's, or the other way round."""
@@ -67,6 +76,8 @@ class Grounding:
         return sorted(actions)
 
     def _ground(self, predicate: Predicate, objects: Objects) -> Words:
+        if not self.table_known:
+            raise RefusalError(UNMEASURED)
         words = (predicate.name, *predicate.arguments)
         if self.forms.whole(words):
             return self._learned(words, objects)

@@ -31,6 +31,11 @@ class Lessons:
             self._readers[task] = reader
         return self._readers[task]
 
+    def reload(self) -> None:
+        """The models beneath the lessons have changed."""
+        self._readers.clear()
+        self.changes += 1
+
     def check_learning(self) -> None:
         if self.frozen:
             raise RefusalError("I am frozen, so I learn nothing and forget nothing.")

@@ -1,5 +1,6 @@
 """The sentences that steer the dialogue itself, from `config/dialogue.yaml`."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from linkbot.values.paths import CONFIG
@@ -9,13 +10,14 @@ from linkbot.values.words import Words, split_words
 
 class Phrases(Settings, frozen=True):
     stop: tuple[str, ...]
-    correction: tuple[str, ...]
+    openings: dict[str, tuple[str, ...]]
     courtesy: tuple[str, ...]
     intents: dict[str, tuple[str, ...]]
 
     @property
     def sentences(self) -> list[Words]:
-        spoken = [*self.stop, *self.correction, *(text for texts in self.intents.values() for text in texts)]
+        groups = [self.stop, *self.openings.values(), *self.intents.values()]
+        spoken = [text for texts in groups for text in texts]
         return [split_words(text) for text in spoken]
 
     def stops(self, words: Words) -> bool:
@@ -25,10 +27,13 @@ class Phrases(Settings, frozen=True):
         bare = tuple(word for word in words if word not in self.courtesy)
         return next((name for name, texts in self.intents.items() if bare in map(split_words, texts)), "")
 
-    def corrected(self, words: Words) -> Words | None:
-        """What follows "no, I meant"."""
-        starts = map(split_words, self.correction)
-        return next((words[len(start) :] for start in starts if words[: len(start)] == start), None)
+    def opening(self, words: Words) -> tuple[str, Words]:
+        """The intent that a sentence opens with, such as "no, I meant", and the words that follow."""
+        for name, texts in self.openings.items():
+            for start in map(split_words, texts):
+                if words[: len(start)] == start:
+                    return name, words[len(start) :]
+        return "", ()
 
 
 @cache
@@ -36,6 +41,6 @@ def load_phrases() -> Phrases:
     return read_settings(CONFIG / "dialogue.yaml", Phrases)
 
 
-def listed(words: "list[str] | Words", joint: str = "or") -> str:
-    """ "left, middle or right"."""
+def listed(words: Sequence[str], joint: str = "or") -> str:
+    """As in: left, middle or right."""
     return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

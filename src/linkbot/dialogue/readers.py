@@ -12,7 +12,7 @@ from linkbot.values.meaning import Meaning
 from linkbot.values.words import Words
 
 if TYPE_CHECKING:
-    from linkbot.grammar.model import Grammar
+    from linkbot.grammar.model import Form, Grammar
 
 _NO_SENSE = "I know those words, but not as a command."
 
@@ -33,14 +33,14 @@ class Reader(Protocol):
 
     def learn(self, examples: Sequence[Example]) -> None: ...
 
-    def phrase(self, meaning: Meaning, form: str = "canonical") -> str:
+    def phrase(self, meaning: Meaning, form: "Form" = "canonical") -> str:
         """A sentence that it would read back as this meaning; empty if it finds none."""
 
 
 class MotionReader:
     """For the mtrnn core: strips a sentence down to the words that the network was taught."""
 
-    def __init__(self, taught: Sequence[Words], corpus: Sequence[Example]) -> None:
+    def __init__(self, taught: Sequence[Sequence[Words]], corpus: Sequence[Example]) -> None:
         self._forms = Forms(taught)
         self._lexicon = Lexicon(corpus, self._forms.vocabulary)
         self._lessons: dict[Words, Meaning] = {}
@@ -50,7 +50,7 @@ class MotionReader:
             self._forms.learn_order(self._lexicon.content(example.words), bare_words(example.meaning))
         # Single words are answers to questions.
         self.sentences = [
-            *taught,
+            *self._forms.sentences,
             *(example.words for example in usable),
             *((word,) for word in sorted(known)),
         ]
@@ -75,7 +75,7 @@ class MotionReader:
             self._lexicon.learn(example)
             self.sentences.append(example.words)
 
-    def phrase(self, meaning: Meaning, form: str = "canonical") -> str:
+    def phrase(self, meaning: Meaning, form: "Form" = "canonical") -> str:
         return str(meaning)
 
 
@@ -101,7 +101,7 @@ class GrammarReader:
         if examples:
             self._grammar.learn_all(examples)
 
-    def phrase(self, meaning: Meaning, form: str = "canonical") -> str:
+    def phrase(self, meaning: Meaning, form: "Form" = "canonical") -> str:
         return " ".join(self._grammar.phrase(meaning, form) or ())
 
 

@@ -2,12 +2,14 @@
 
 import itertools
 from dataclasses import dataclass
+from functools import partial
 
+from linkbot.dialogue.apprentice import Apprentice
 from linkbot.dialogue.conversation import Conversation, Pending
-from linkbot.dialogue.describing import FORMS, describe
+from linkbot.dialogue.describing import describe
 from linkbot.dialogue.lessons import COMMANDS, DESCRIPTIONS, Lessons
-from linkbot.dialogue.lexicon import Lexicon, arguments, bare_words
-from linkbot.dialogue.phrases import Phrases
+from linkbot.dialogue.lexicon import arguments, bare_words
+from linkbot.dialogue.phrases import listed, load_phrases
 from linkbot.dialogue.readers import plainly
 from linkbot.dialogue.turns import MODES
 from linkbot.dialogue.tutor import Tutor
@@ -17,6 +19,7 @@ from linkbot.values.words import Words
 
 # Seconds for which a sentence can still be corrected.
 _CORRECTABLE = 60.0
+_MOST_LISTED = 6
 _MODE_GREETINGS = {
     "test_actions": "Give me a command.",
     "teach_actions": 'I will show actions, and you name them. Say "end the lesson" when you have had enough.',
@@ -34,22 +37,19 @@ class Sentence:
 
 
 class Responder:
-    def __init__(
-        self, talk: Conversation, phrases: Phrases, lexicon: Lexicon, lessons: Lessons, tutor: Tutor
-    ) -> None:
-        self._talk, self._phrases, self._lexicon, self._lessons, self._tutor = (
-            talk,
-            phrases,
-            lexicon,
-            lessons,
-            tutor,
-        )
+    def __init__(self, talk: Conversation, lessons: Lessons, tutor: Tutor, apprentice: Apprentice) -> None:
+        self.talk, self.lessons, self.tutor, self.apprentice = talk, lessons, tutor, apprentice
+        self._phrases = load_phrases()
         self._last_command: Sentence | None = None
-        self._forms = itertools.cycle(FORMS)
+        self._noncanonical = itertools.cycle([False, True])
+
+    @property
+    def teaching(self) -> bool:
+        return self.tutor.teaching or bool(self.apprentice.name)
 
     def respond(self, sentence: Sentence) -> None:
         """Raises RefusalError where the robot will not do it."""
-        talk, words = self._talk, sentence.words
+        talk, words = self.talk, sentence.words
         intent = "" if sentence.guessed and talk.state != "listening" else self._phrases.intent(words)
         state, pending = talk.state, talk.pending
         if state == "listening" and not intent:
@@ -57,23 +57,25 @@ class Responder:
         elif state == "confirming" and intent in ("agree", "disagree"):
             talk.settle()
             (pending.on_yes if intent == "agree" else pending.on_no)()
-        elif state == "confirming" and self._tutor.teaching and not intent:
+        elif state == "confirming" and self.teaching and not intent:
             talk.say("Please say yes or no.")
         elif state == "asking" and not sentence.guessed and (meaning := self._answer(pending, words)):
             talk.settle()
             talk.perform(meaning, pending.on_end)
+        elif self.apprentice.name:
+            if intent not in ("test_actions", "cancel"):
+                raise RefusalError('You are showing me a motion. Say "that is all" to end.')
+            talk.settle()
+            self.apprentice.end()
         else:
             talk.settle()
-            if intent:
-                self._serve(intent, interrupts=state != "ready")
-            elif (meant := self._phrases.corrected(words)) is not None:
-                self._correct(meant, sentence)
-            else:
-                self._command(sentence)
+            self._take_up(sentence, intent, interrupts=state != "ready")
 
     def check(self, sentence: Sentence) -> None:
         """Refuse at once a command that would be refused for its words when its turn came."""
-        if not (self._tutor.teaching or self._phrases.intent(sentence.words)):
+        if not (
+            self.teaching or self._phrases.intent(sentence.words) or self._phrases.opening(sentence.words)[0]
+        ):
             try:
                 self._read(sentence)
             except RefusalError:
@@ -81,27 +83,70 @@ class Responder:
                 raise
 
     def describe(self) -> None:
-        self._talk.say(describe(self._talk, self._lessons.reader(DESCRIPTIONS), next(self._forms)))
+        self.talk.say(describe(self.talk, self.lessons.reader(DESCRIPTIONS), next(self._noncanonical)))
+
+    def _take_up(self, sentence: Sentence, intent: str, interrupts: bool) -> None:
+        opening, rest = self._phrases.opening(sentence.words)
+        if intent:
+            self._serve(intent, interrupts)
+        elif opening == "correct":
+            self._correct(rest, sentence)
+        elif opening == "show":
+            self.tutor.enter("test_actions")
+            self.apprentice.begin(rest, heard_surely=not sentence.guessed)
+        elif opening == "replay" and not sentence.guessed:
+            self.apprentice.replay(rest)
+        elif opening == "delete":
+            self._delete(rest)
+        else:
+            self._command(sentence)
+
+    def _delete(self, name: Words) -> None:
+        self.lessons.check_learning()
+        lesson = next((one for one in reversed(self.lessons.taught) if one.example.words == name), None)
+        if lesson:
+            undo = partial(self.tutor.undo, lesson)
+        elif name in self.apprentice.shown.sentences():
+            undo = partial(self.apprentice.forget, name)
+        else:
+            raise RefusalError("I have no lesson of that name.")
+        self.talk.confirm(f'Shall I forget "{" ".join(name)}"?', undo)
+
+    def _forget_last(self) -> None:
+        shown_at, name = self.apprentice.last_shown
+        if name and shown_at >= self.tutor.learned_at:
+            self._delete(name)
+        else:
+            self.tutor.forget()
+
+    def _list(self) -> None:
+        sentences = [
+            *self.apprentice.shown.sentences(),
+            *(lesson.example.words for lesson in self.lessons.taught),
+        ]
+        names = [f'"{" ".join(words)}"' for words in dict.fromkeys(sentences)]
+        more = [f"{len(names) - _MOST_LISTED} more"] * (len(names) > _MOST_LISTED)
+        self.talk.say(f"You taught me {listed(names[-_MOST_LISTED:] + more, 'and') or 'nothing yet'}.")
 
     def _command(self, sentence: Sentence) -> None:
         self._last_command = sentence
         meaning, sure = self._read(sentence)
         if sure:
-            self._talk.perform(meaning)
+            self.talk.perform(meaning)
             return
 
         def learn_and_do() -> None:
-            self._tutor.learn(sentence.words, meaning)
-            self._talk.perform(meaning)
+            self.tutor.learn(sentence.words, meaning)
+            self.talk.perform(meaning)
 
-        self._talk.confirm(
-            f"Do you mean: {self._lessons.reader(COMMANDS).phrase(meaning) or plainly(meaning)}?",
+        self.talk.confirm(
+            f"Do you mean: {self.lessons.reader(COMMANDS).phrase(meaning) or plainly(meaning)}?",
             learn_and_do,
-            lambda: self._talk.say('Then say "I meant", and put it another way.'),
+            lambda: self.talk.say('Then say "I meant", and put it another way.'),
         )
 
     def _read(self, sentence: Sentence) -> tuple[Meaning, bool]:
-        reading = self._lessons.reader(COMMANDS).read(sentence.words)
+        reading = self.lessons.reader(COMMANDS).read(sentence.words)
         if sentence.guessed:
             raise RefusalError("I did not catch that.")
         return reading.meaning, reading.sure
@@ -109,8 +154,9 @@ class Responder:
     def _answer(self, pending: Pending, words: Words) -> Meaning | None:
         """The completed command, if these words answer the question and say nothing else."""
         answers = pending.question.answers if pending.question else {}
-        content = self._lexicon.content(tuple(word for word in words if word in self._lexicon.words))
-        said = {*content, *(word for word in words if word not in self._lexicon.words)}
+        lexicon = self.talk.grounding.language.lexicon
+        content = lexicon.content(tuple(word for word in words if word in lexicon.words))
+        said = {*content, *(word for word in words if word not in lexicon.words)}
         chosen = [
             meaning
             for word, meaning in answers.items()
@@ -122,7 +168,7 @@ class Responder:
         if not meant:
             raise RefusalError('Say "I meant" and the command in one breath.')
         last = self._last_command
-        reading = self._lessons.reader(COMMANDS).read(meant)
+        reading = self.lessons.reader(COMMANDS).read(meant)
         if not reading.sure:
             raise RefusalError("I am not sure of that either. Please put it more simply.")
         if (
@@ -133,26 +179,28 @@ class Responder:
         ):
             self._command(Sentence(correction.instruction, meant, correction.stamp, correction.guessed))
         else:
-            self._tutor.correct(last.words, reading.meaning, not (last.guessed or correction.guessed))
+            self.tutor.correct(last.words, reading.meaning, not (last.guessed or correction.guessed))
 
     def _changed_mind(self, words: Words, meant: Meaning) -> bool:
         """Whoever says "left" and meant "right" misspoke; learning that would spoil the word."""
         try:
-            understood = self._lessons.reader(COMMANDS).read(words).meaning
+            understood = self.lessons.reader(COMMANDS).read(words).meaning
         except RefusalError:
             return False
         before, after = arguments(understood), arguments(meant)
         return bool((before - after) & set(words) and after - before - set(words))
 
     def _serve(self, intent: str, interrupts: bool) -> None:
-        talk, tutor = self._talk, self._tutor
+        talk, tutor = self.talk, self.tutor
         if intent in MODES:
             tutor.enter(intent)
             talk.say(_MODE_GREETINGS[intent])
         elif intent == "again" and tutor.teaching:
             tutor.show()
         elif intent == "forget" and (tutor.teaching or not interrupts):
-            tutor.forget()
+            self._forget_last()
+        elif intent == "list":
+            self._list()
         elif intent in ("cancel", "disagree", "forget"):
             talk.say("All right.")
         elif intent == "describe":

@@ -1,49 +1,44 @@
 """Takes sentences in turn, serves stop before all else, and follows each instruction to its end."""
 
-import math
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from linkbot.dialogue.conversation import Conversation
-from linkbot.dialogue.lessons import COMMANDS, Lessons
-from linkbot.dialogue.lexicon import Lexicon
+from linkbot.dialogue.lessons import COMMANDS
+from linkbot.dialogue.lexicon import bare_meaning
 from linkbot.dialogue.phrases import load_phrases
-from linkbot.dialogue.readers import plainly
+from linkbot.dialogue.progress import Progress
 from linkbot.dialogue.responder import Responder, Sentence
 from linkbot.dialogue.turns import QUESTIONS
-from linkbot.dialogue.tutor import Tutor
+from linkbot.storage.corpus import format_example
 from linkbot.values.errors import LinkbotError, RefusalError
 from linkbot.values.event import Event
-from linkbot.values.meaning import Meaning
+from linkbot.values.example import Example
 from linkbot.values.part import Part
 from linkbot.values.scene import Scene
+from linkbot.values.sensing import JointTarget
 from linkbot.values.words import Words, split_words
 
 MAX_LETTERS = 1000
 MAX_WAITING = 5
 
 _QUESTION_LIFE = 30.0  # seconds; a later "yes" is more likely meant for someone else
-_CORE_SILENCE = 5.0
 _STEADY_SCENE = 1.0
 
 
 class Supervisor(Part):
-    writes = ("instruction", "latch", "say", "meaning", "events", "dialogue", "vocabulary")
+    writes = ("instruction", "latch", "say", "meaning", "events", "dialogue", "vocabulary", "lessons")
 
-    def __init__(
-        self, talk: Conversation, lexicon: Lexicon, lessons: Lessons, tutor: Tutor, opening: str = ""
-    ) -> None:
+    def __init__(self, responder: Responder, opening: str = "") -> None:
         """`opening` is a mode to enter as soon as the user is there."""
-        super().__init__(talk.send)
-        self._talk, self._lessons, self._tutor, self._opening = talk, lessons, tutor, opening
-        self._phrases = load_phrases()
-        self._responder = Responder(talk, self._phrases, lexicon, lessons, tutor)
+        super().__init__(responder.talk.send)
+        self._responder, self._opening = responder, opening
+        self._talk, self._lessons = responder.talk, responder.lessons
+        self._tutor, self._apprentice = responder.tutor, responder.apprentice
+        self._phrases, self._progress = load_phrases(), Progress(responder.talk)
         self._waiting: deque[Sentence] = deque()
         self._count = 0
-        self._done: Meaning | None = None
         self._mark = ""
-        self._moving_at = -math.inf
         self._published: tuple[object, ...] = ()
         self._lessons_published = -1
         self._known: set[str] = set()
@@ -77,49 +72,34 @@ class Supervisor(Part):
             self._row = (names, now)
 
     def on_arm(self, arm: Event, now: float) -> None:
-        talk = self._talk
         with self._turn(now):
-            if arm.kind == "moving":
-                self._moving_at = now
-            if arm.kind == "latched" and talk.state != "holding":
-                talk.settle()
-                talk.turn.stop()
+            self._apprentice.can_relax = bool(arm["can_relax"])
+            self._progress.follow_arm(arm, core_is_there=not self.unjoined())
+            if arm.kind == "latched":
                 self._drop_waiting()
-                self._tutor.enter("test_actions")
-                talk.say(f'{arm["reason"]} I am holding still until you say "resume".')
-            elif arm.kind != "latched" and talk.state == "holding":
-                talk.turn.resume()
-                talk.say("I am ready.")
+                self._end_teaching()
 
     def on_outcome(self, outcome: Event, now: float) -> None:
-        talk = self._talk
-        if talk.state != "acting" or outcome.instruction != talk.pending.instruction:
-            return
         with self._turn(now):
-            talk.instruction = outcome.instruction
-            pending = talk.settle()
-            if outcome.kind == "finished":
-                self._done = talk.attempt
-                places = {thing.name: thing.position for thing in talk.objects or ()}
-                self.send("events", Event(now, "done", talk.instruction, objects=places))
-            elif outcome.kind == "recalled":
-                did = outcome["words"] or (self._done and plainly(self._done))
-                talk.say(f"That was: {did}." if did else "I have finished no motion that I can name.")
-            elif outcome.kind == "refused":
-                talk.refuse(outcome["reason"])
-            else:
-                self._done = None
-            pending.on_end(outcome.kind == "finished")
+            self._progress.follow_core(outcome)
+
+    def on_demonstration(self, shown: JointTarget, now: float) -> None:
+        with self._turn(now):
+            self._apprentice.see(shown.motion)
 
     def tick(self, now: float) -> None:
         talk = self._talk
         with self._turn(now):
-            waited = now - talk.pending.since
-            if talk.state in QUESTIONS and waited > _QUESTION_LIFE and not self._tutor.teaching:
+            self._apprentice.tick()
+            if (
+                talk.state in QUESTIONS
+                and now - talk.pending.since > _QUESTION_LIFE
+                and not self._responder.teaching
+            ):
                 talk.settle()
-            elif talk.state == "acting" and min(waited, now - self._moving_at) > _CORE_SILENCE:
+            elif self._progress.overdue:
                 talk.instruction = talk.settle().instruction
-                self._tutor.enter("test_actions")
+                self._end_teaching()
                 raise RefusalError("My language core does not answer.")
             names, since = self._row
             if self._tutor.mode != "test_scenes":
@@ -131,6 +111,14 @@ class Supervisor(Part):
     def fault(self, now: float) -> str:
         self._talk.now = now
         return "No scene arrives from vision." if self._talk.objects is None else ""
+
+    def close(self, now: float) -> None:
+        self._apprentice.shown.close()
+
+    def _end_teaching(self) -> None:
+        if self._tutor.teaching:
+            self._tutor.enter("test_actions")
+        self._apprentice.end()
 
     def _hear(self, text: str, guessed: bool = False) -> None:
         talk, words = self._talk, split_words(text[: 100 * MAX_LETTERS])
@@ -159,10 +147,11 @@ class Supervisor(Part):
 
     def _hear_while_acting(self, sentence: Sentence, intent: str) -> None:
         talk = self._talk
-        if (
+        unwanted = (
             intent in ("cancel", "disagree", "test_actions")
-            or self._phrases.corrected(sentence.words) is not None
-        ):
+            or self._phrases.opening(sentence.words)[0] == "correct"
+        )
+        if unwanted and talk.pending.order != "bridge":
             # The motion is not wanted, so it must not run on to its end.
             self.tell("instruction", "cancel", talk.now, talk.pending.instruction)
             self._drop_waiting()
@@ -171,7 +160,7 @@ class Supervisor(Part):
             raise RefusalError("I have too much to do already.")
         else:
             self._responder.check(sentence)
-            if not (intent or self._tutor.teaching):
+            if not (intent or self._responder.teaching):
                 talk.say("I will do that next.")
         self._waiting.append(sentence)
 
@@ -198,9 +187,9 @@ class Supervisor(Part):
             talk.instruction = sentence.instruction
             with self._refusing_aloud():
                 self._responder.respond(sentence)
-        if talk.state == "ready" and self._tutor.teaching:
+        if talk.state == "ready" and self._responder.teaching:
             with self._refusing_aloud():
-                self._tutor.advance()
+                (self._apprentice if self._apprentice.name else self._tutor).advance()
         self._publish(now)
 
     @contextmanager
@@ -209,6 +198,8 @@ class Supervisor(Part):
             yield
         except LinkbotError as refusal:
             self._talk.refuse(str(refusal))
+        except OSError as error:
+            self._talk.refuse(f"I could not use the disk: {error.strerror}.")
 
     def _publish(self, now: float) -> None:
         if self._lessons_published != self._lessons.changes:
@@ -216,8 +207,15 @@ class Supervisor(Part):
             commands = self._lessons.reader(COMMANDS).sentences
             sentences = dict.fromkeys([*self._phrases.sentences, *commands])
             self._known = {word for sentence in sentences for word in sentence}
+            shown = [Example(bare_meaning(words), words) for words in self._apprentice.shown.sentences()]
+            examples = [*shown, *(lesson.example for lesson in self._lessons.taught)]
+            self.send("lessons", "\n".join(map(format_example, examples)))
             self.send("vocabulary", "\n".join(" ".join(sentence) for sentence in sentences))
         fields = {"mode": self._tutor.mode, "mark": self._mark, "finished": "yes" * self._tutor.finished}
+        fields |= {
+            "showing": " ".join(self._apprentice.name),
+            "training": "yes" * self._apprentice.shown.training,
+        }
         if (state := (self._talk.state, fields)) != self._published:
             self._published = state
             self.send("dialogue", Event(now, self._talk.state, self._count, fields))

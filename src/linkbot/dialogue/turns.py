@@ -5,12 +5,13 @@ from typing import Any
 from transitions import Machine
 
 # Turns in which the robot waits for an answer.
-QUESTIONS = ["asking", "confirming", "listening"]
+QUESTIONS = ["asking", "confirming", "listening", "watching"]
 
 TURNS: list[dict[str, Any]] = [
     {"trigger": "ask", "source": "ready", "dest": "asking"},
     {"trigger": "confirm", "source": "ready", "dest": "confirming"},
     {"trigger": "listen", "source": "ready", "dest": "listening"},
+    {"trigger": "watch", "source": "ready", "dest": "watching"},
     {"trigger": "act", "source": "ready", "dest": "acting"},
     {"trigger": "settle", "source": [*QUESTIONS, "acting"], "dest": "ready"},
     {"trigger": "stop", "source": ["ready", *QUESTIONS, "acting"], "dest": "holding"},

@@ -1,6 +1,7 @@
 """Learning from the user: the paper's teaching modes, corrections, and undoing a lesson."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,6 +11,7 @@ from linkbot.dialogue.lessons import COMMANDS, DESCRIPTIONS, Lessons
 from linkbot.dialogue.readers import plainly
 from linkbot.dialogue.syllabus import Collection, Exercise, Practice
 from linkbot.dialogue.turns import mode_machine
+from linkbot.storage.profile import Lesson
 from linkbot.values.errors import RefusalError
 from linkbot.values.meaning import Meaning, Predicate
 from linkbot.values.words import Words
@@ -26,6 +28,7 @@ class Tutor:
         self._exercise: Exercise | None = None
         self._shown: Meaning | None = None
         self._failures = 0
+        self.learned_at = -math.inf
         self.finished = False  # the syllabus has no more exercises
 
     @property
@@ -90,6 +93,7 @@ class Tutor:
     def learn(self, sentence: Words, meaning: Meaning) -> None:
         if not self._lessons.frozen:
             self._lessons.teach(COMMANDS, meaning, sentence)
+            self.learned_at = self._talk.now
             self._talk.say(f'I learned that "{" ".join(sentence)}" means {plainly(meaning)}.')
 
     def forget(self) -> None:
@@ -97,16 +101,15 @@ class Tutor:
         if not self._lessons.taught:
             raise RefusalError("I have no lesson to forget.")
         lesson = self._lessons.taught[-1]
-        sentence = " ".join(lesson.example.words)
-
-        def undo() -> None:
-            self._lessons.forget(lesson)
-            self._talk.say(f'I forgot "{sentence}".')
-
         if lesson in self._lessons.fresh:
-            undo()
+            self.undo(lesson)
         else:
-            self._talk.confirm(f'Shall I forget "{sentence}", from an earlier time?', undo)
+            question = f'Shall I forget "{" ".join(lesson.example.words)}", from an earlier time?'
+            self._talk.confirm(question, partial(self.undo, lesson))
+
+    def undo(self, lesson: Lesson) -> None:
+        self._lessons.forget(lesson)
+        self._talk.say(f'I forgot "{" ".join(lesson.example.words)}".')
 
     def _shown_to_user(self, exercise: Exercise, finished: bool) -> None:
         self._failures = 0 if finished else self._failures + 1
@@ -123,6 +126,7 @@ class Tutor:
     def _check(self, exercise: Exercise, words: Words) -> None:
         def keep() -> None:
             exercise.keep(words)
+            self.learned_at = self._talk.now
             self._talk.say("Saved.")
 
         self._talk.confirm(f'I heard "{" ".join(words)}". Is that right?', keep, partial(self._ask, exercise))

@@ -1,11 +1,13 @@
 """The whole stack on the built-in simulator, in lockstep."""
 
 from types import TracebackType
-from typing import Any
+from typing import Any, cast
 
+from linkbot.backends.bridge import Bridge
 from linkbot.evaluation.lockstep import Lockstep
 from linkbot.stack import parts
 from linkbot.stack.options import make_options
+from linkbot.stack.setup import Setup
 from linkbot.values.event import Event
 
 _LONGEST_COMMAND = 600.0  # simulated seconds
@@ -16,12 +18,13 @@ class Simulation:
 
     def __init__(self, **options: Any) -> None:
         self.lockstep = lockstep = Lockstep()
-        self.setup = setup = parts.Setup(make_options(options), lockstep.send, lambda: lockstep.now)
-        self.bridge = parts.bridge(setup)
+        self.setup = setup = Setup(make_options(options), lockstep.send, lambda: lockstep.now)
+        bridge, *beside = parts.bridge(setup)
+        self.bridge = cast(Bridge, bridge)
         self.camera = parts.sim_camera(setup)
         self.core = parts.language_core(setup)
         self.supervisor = parts.supervisor(setup)
-        for part in (self.bridge, self.camera, parts.vision(setup), self.core, self.supervisor):
+        for part in (bridge, *beside, self.camera, parts.vision(setup), self.core, self.supervisor):
             lockstep.add(part)
         self.events: list[Event] = []
         self.turn = ""  # the dialogue's

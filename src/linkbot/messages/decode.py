@@ -28,6 +28,10 @@ def seconds(time: Any) -> float:
     return float(time.sec + time.nanosec * 1e-9)
 
 
+def clock(message: Any) -> float:
+    return seconds(message.clock)
+
+
 def text(message: Any) -> str:
     return str(message.data)
 

@@ -6,6 +6,7 @@ import colorsys
 import numpy as np
 from builtin_interfaces.msg import Duration, Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image, JointState
 from std_msgs.msg import Header, Int16MultiArray, String
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
@@ -19,6 +20,10 @@ from linkbot.values.sensing import Joints, JointTarget, Picture
 
 ROBOT_FRAME = "base_link"
 _MARKER_SIZE = 0.05
+
+
+def clock(time: float) -> Clock:
+    return Clock(clock=Time(**_split(time)))
 
 
 def text(value: str) -> String:

@@ -28,6 +28,7 @@ TOPICS = {
     "events": Topic(_EVENT, "event", depth=1000, joined=True),
     "scene": Topic("visualization_msgs/MarkerArray", "scene", depth=1, joined=True),
     "diagnostics": Topic(_EVENT, "health"),
+    "clock": Topic("rosgraph_msgs/Clock", "clock", "sensor", depth=1),
     # Internal
     "utterance": Topic(_EVENT, "event", joined=True),
     "partial": Topic(_TEXT, "text"),
@@ -38,8 +39,14 @@ TOPICS = {
     "instruction": Topic(_EVENT, "event", joined=True),
     "outcome": Topic(_EVENT, "event", joined=True),
     "joint_target": Topic("trajectory_msgs/JointTrajectory", "joint_target", joined=True),
+    "demonstration": Topic("trajectory_msgs/JointTrajectory", "joint_target"),
     "joint_commands": Topic(_JOINTS, "joints", "sensor"),
     "latch": Topic(_EVENT, "event", joined=True),
     "arm": Topic(_EVENT, "event", joined=True),
+    "lessons": Topic(_TEXT, "text", "state", depth=1),
+    # Internal, for the built-in simulator
+    "arrange": Topic(_TEXT, "text"),
+    "arrangement": Topic(_TEXT, "text", "state", depth=1),
+    "guide": Topic(_JOINTS, "joints"),
     "world": Topic(_JOINTS, "joints", "sensor", depth=1),
 }

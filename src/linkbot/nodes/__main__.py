@@ -10,7 +10,7 @@ import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
-from linkbot.nodes.plan import CANNOT_START
+from linkbot.nodes.plan import CANNOT_START, LONGEST_WIND_DOWN
 from linkbot.nodes.shell import PartNode
 from linkbot.values.errors import LinkbotError
 
@@ -27,13 +27,14 @@ def run_node(name: str) -> None:
     gc.freeze()  # a full collection of the imports would make a tick late
     try:
         # `ros2 launch` orphans its nodes when it is terminated.
-        while not (signals or node.part.finished or os.getppid() != parent):
+        while not (signals or os.getppid() != parent or any(part.finished for part in node.parts)):
             executor.spin_once(timeout_sec=0.1)
-        end = time.monotonic() + node.part.linger * bool(signals)
-        while time.monotonic() < end:
+        deadline = time.monotonic() + LONGEST_WIND_DOWN
+        while time.monotonic() < deadline and any([part.wind_down(node.now()) for part in node.parts]):  # noqa: C419
             executor.spin_once(timeout_sec=0.05)
     finally:
-        node.part.close(node.now())
+        for part in reversed(node.parts):
+            part.close(node.now())
         node.destroy_node()
         rclpy.shutdown()
 

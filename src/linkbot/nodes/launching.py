@@ -7,7 +7,7 @@ from launch.event_handlers import OnShutdown
 from launch_ros.actions import Node
 
 from launch import LaunchContext, LaunchDescription
-from linkbot.nodes.plan import CANNOT_START, MOST_RESTARTS, Process, RunPlan
+from linkbot.nodes.plan import CANNOT_START, LONGEST_WIND_DOWN, MOST_RESTARTS, Process, RunPlan
 from linkbot.stack.options import Option, make_options, user_options
 
 _SEPARATOR = ";"
@@ -51,6 +51,8 @@ def _node(plan: RunPlan, process: Process) -> Node:
         name=process.name,
         namespace=plan.namespace,
         parameters=[str(plan.parameters)],
+        remappings=list(plan.remappings.items()),
+        sigterm_timeout=str(LONGEST_WIND_DOWN + 4),
         additional_env=process.environment,
         output="screen",
         respawn=not (process.leads or process.optional),

@@ -11,16 +11,17 @@ from pathlib import Path
 import msgspec
 import yaml
 
-from linkbot.stack.graph import NodeSettings, graph_nodes
+from linkbot.stack.graph import NodeSettings, local_nodes
 from linkbot.stack.models import choose_models
 from linkbot.stack.options import Options
-from linkbot.stack.parts import Setup
+from linkbot.stack.setup import Setup
 from linkbot.values.errors import LinkbotError
 from linkbot.values.paths import CONFIG
 
 # A node's exit status when starting it again would not help.
 CANNOT_START = 78
 MOST_RESTARTS = 5
+LONGEST_WIND_DOWN = 6.0  # seconds, in which a real robot parks its arms
 
 
 @dataclass(frozen=True)
@@ -40,28 +41,31 @@ class RunPlan:
             raise LinkbotError(
                 'ROS 2 is missing; source its setup.bash, or install linkbot with its extra: "linkbot[ros]".'
             )
-        choose_models(options)
-        Setup(options).objects  # noqa: B018 (raises for a scene that cannot be built)
+        setup, nodes = Setup(options), local_nodes(options)
+        choose_models(setup)
+        setup.objects  # noqa: B018 (raises for a scene that cannot be built)
         self.namespace = "/" + options.namespace.strip("/")
-        self._claim = _claim(self.namespace)
+        self.remappings = setup.kind.remap
+        self._claims = [_claim(self.namespace, name) for name in nodes]
         self._folder = tempfile.TemporaryDirectory(prefix="linkbot-")
         self.parameters = Path(self._folder.name) / "parameters.yaml"
-        self.parameters.write_text(_parameter_file(options), encoding="utf-8")
+        self.parameters.write_text(_parameter_file(setup), encoding="utf-8")
         self.processes = [
             Process(name, _command(name, node), _environment(options, node), node.leads, node.optional)
-            for name, node in graph_nodes(options).items()
+            for name, node in nodes.items()
         ]
 
     def close(self) -> None:
-        self._claim.close()
+        for claim in self._claims:
+            claim.close()
         self._folder.cleanup()
 
 
-def _claim(namespace: str) -> socket.socket:
+def _claim(namespace: str, node: str) -> socket.socket:
     """Two stacks under one name would obey each other's sentences. A crash frees the name too."""
     claim = socket.socket(socket.AF_UNIX)
     try:
-        claim.bind(f"\0linkbot/{os.environ.get('ROS_DOMAIN_ID') or 0}{namespace}"[:100])
+        claim.bind(f"\0linkbot/{node}/{os.environ.get('ROS_DOMAIN_ID') or 0}{namespace}"[:100])
     except OSError as error:
         claim.close()
         raise LinkbotError(
@@ -79,8 +83,8 @@ _Quoted.add_representer(
 )
 
 
-def _parameter_file(options: Options) -> str:
-    values = {"use_sim_time": False} | msgspec.to_builtins(options)
+def _parameter_file(setup: Setup) -> str:
+    values = {"use_sim_time": setup.kind.sim_time} | msgspec.to_builtins(setup.options)
     return yaml.dump({"/**": {"ros__parameters": values}}, Dumper=_Quoted)
 
 

@@ -8,12 +8,11 @@ import sys
 import time
 from collections import defaultdict
 
-from linkbot.nodes.plan import CANNOT_START, MOST_RESTARTS, Process, RunPlan
+from linkbot.nodes.plan import CANNOT_START, LONGEST_WIND_DOWN, MOST_RESTARTS, Process, RunPlan
 from linkbot.stack.options import Options
 from linkbot.values.errors import LinkbotError
 
 _RESTART_WINDOW = 60.0  # seconds in which MOST_RESTARTS count
-_GRACE = 4.0
 
 
 def run_graph(options: Options) -> int:
@@ -45,6 +44,8 @@ def run_graph(options: Options) -> int:
 
 def _start(plan: RunPlan, process: Process) -> "subprocess.Popen[bytes]":
     ros_arguments = ["--ros-args", "-r", f"__ns:={plan.namespace}", "--params-file", str(plan.parameters)]
+    for ours, theirs in plan.remappings.items():
+        ros_arguments += ["-r", f"{ours}:={theirs}"]
     # Standard output is for results alone, whatever a library may print.
     streams = {} if process.leads else {"stdin": subprocess.DEVNULL, "stdout": 2}
     return subprocess.Popen(
@@ -63,7 +64,7 @@ def _count_death(deaths: list[float], name: str, status: int) -> None:
 def _end(children: "list[subprocess.Popen[bytes]]") -> None:
     for child in children:
         child.terminate()
-    deadline = time.monotonic() + _GRACE
+    deadline = time.monotonic() + LONGEST_WIND_DOWN + 4
     for child in children:
         try:
             child.wait(max(0, deadline - time.monotonic()))

@@ -1,6 +1,7 @@
 """The rclpy node around a part: carries its messages, ticks it, and reports its health."""
 
 import importlib
+import pkgutil
 from functools import partial
 from typing import Any
 
@@ -13,8 +14,9 @@ from std_srvs.srv import Trigger
 
 from linkbot.messages import decode, encode
 from linkbot.messages.topics import TOPICS, Topic
-from linkbot.stack import parts
+from linkbot.stack.graph import graph_nodes
 from linkbot.stack.options import Options, make_options
+from linkbot.stack.setup import Setup
 from linkbot.values.errors import LinkbotError
 from linkbot.values.event import Event
 from linkbot.values.health import Health, Level
@@ -31,22 +33,27 @@ class PartNode(Node):
         self._senders: dict[str, Any] = {}
         self._joined_readers: list[Any] = []
         self._bad_message = ("", 0.0)
-        self._early: list[tuple[str, object]] = []
-        self.part: Part = getattr(parts, name)(parts.Setup(self._read_options(), self.send, self.now))
-        self.part.unjoined = self._unjoined
-        for topic in self.part.reads:
-            self._subscribe(topic)
-        for topic in (*self.part.writes, "diagnostics"):
+        self._early: dict[str, object] = {}  # the last of what parts sent while they were being built
+        setup = Setup(self._read_options(), self.send, self.now, self)
+        built = pkgutil.resolve_name(
+            graph_nodes(setup.options)[name].builder or f"linkbot.stack.parts:{name}"
+        )(setup)
+        self.parts: list[Part] = built if isinstance(built, list) else [built]
+        for part in self.parts:
+            part.unjoined = self._unjoined
+            self.create_timer(part.period, partial(self._tick, part))
+            for topic in part.reads:
+                self._subscribe(part, topic)
+        for topic in dict.fromkeys([*(topic for part in self.parts for topic in part.writes), "diagnostics"]):
             kind = TOPICS[topic]
             self._senders[topic] = self.create_publisher(
                 message_type(kind), ros_name(topic), quality(kind, reading=False)
             )
-        for early in self._early:
+        for early in list(self._early.items()):
             self.send(*early)
         if name == "bridge":
             self.create_service(Trigger, "stop", partial(self._serve, "stop"))
             self.create_service(Trigger, "resume", partial(self._serve, "resume"))
-        self.create_timer(self.part.period, lambda: self.part.tick(self.now()))
         # Health goes out by the wall clock, so that a missing /clock can be reported too.
         self._health_timer = self.create_timer(
             _FAULT_PERIOD, self._report, clock=Clock(clock_type=ClockType.STEADY_TIME)
@@ -57,7 +64,7 @@ class PartNode(Node):
 
     def send(self, topic: str, value: object) -> None:
         if "diagnostics" not in self._senders:
-            self._early.append((topic, value))
+            self._early[topic] = value
             return
         self._senders[topic].publish(getattr(encode, TOPICS[topic].codec)(value))
 
@@ -70,7 +77,10 @@ class PartNode(Node):
                 values[name] = default if value is None else value
         return make_options(values)
 
-    def _subscribe(self, topic: str) -> None:
+    def _tick(self, part: Part) -> None:
+        part.tick(self.now())
+
+    def _subscribe(self, part: Part, topic: str) -> None:
         kind = TOPICS[topic]
         convert = getattr(decode, kind.codec)
 
@@ -80,7 +90,7 @@ class PartNode(Node):
             except LinkbotError as error:
                 self._bad_message = (f"On `{topic}`: {error}", self.now())
                 return
-            self.part.receive(topic, value, self.now())
+            part.receive(topic, value, self.now())
 
         reader = self.create_subscription(
             message_type(kind), ros_name(topic), receive, quality(kind, reading=True)
@@ -90,8 +100,10 @@ class PartNode(Node):
 
     def _serve(self, kind: str, request: Any, response: Any) -> Any:
         now = self.now()
-        self.part.receive("latch", Event(now, kind, fields={"reason": "The service was called."}), now)
-        response.message = self.part.notice(now)
+        for part in self.parts:
+            if "latch" in part.reads:
+                part.receive("latch", Event(now, kind, fields={"reason": "The service was called."}), now)
+        response.message = self.parts[0].notice(now)
         response.success = kind == "stop" or not response.message
         return response
 
@@ -103,12 +115,14 @@ class PartNode(Node):
     def _report(self) -> None:
         now = self.now()
         bad_message, since = self._bad_message
-        fault = (now - since < _BAD_MESSAGE_SHOWN and bad_message) or self.part.fault(now)
+        fault = (now - since < _BAD_MESSAGE_SHOWN and bad_message) or " ".join(
+            filter(None, (part.fault(now) for part in self.parts))
+        )
         if not now:
             fault = "use_sim_time is set, and nothing is published on /clock."
         elif not fault and (lonely := self._unjoined()):
             fault = f"No node is at the other end of {', '.join(lonely)}."
-        notice = self.part.notice(now)
+        notice = " ".join(filter(None, (part.notice(now) for part in self.parts)))
         level, message = (
             (Level.ERROR, fault) if fault else (Level.WARN, notice) if notice else (Level.OK, "Working.")
         )
@@ -118,7 +132,7 @@ class PartNode(Node):
 
 
 def ros_name(topic: str) -> str:
-    return "/diagnostics" if topic == "diagnostics" else topic
+    return f"/{topic}" if topic in ("diagnostics", "clock") else topic
 
 
 def message_type(topic: Topic) -> Any:

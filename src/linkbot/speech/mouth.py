@@ -1,17 +1,34 @@
 """The part that speaks, and tells the ear when."""
 
-from linkbot.speech.voice import Voice
+from typing import Protocol
+
 from linkbot.values.event import Event
 from linkbot.values.part import Part, Send
+
+
+class Speaker(Protocol):
+    """A voice. `say` returns at once, and sentences are spoken in order."""
+
+    @property
+    def speaking(self) -> bool: ...
+
+    @property
+    def fault(self) -> str: ...
+
+    def say(self, text: str) -> None: ...
+
+    def cancel(self) -> None: ...
+
+    def close(self) -> None: ...
 
 
 class Mouth(Part):
     writes = ("speaking",)
     period = 0.05
 
-    def __init__(self, send: Send, now: float) -> None:
+    def __init__(self, send: Send, now: float, voice: Speaker) -> None:
         super().__init__(send)
-        self._voice = Voice()
+        self._voice = voice
         self._speaking = False
         self.tell("speaking", "off", now)  # in case an earlier process died in mid-sentence
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from linkbot.backends.sim_film import Film
-from linkbot.stack.parts import Setup
+from linkbot.stack.setup import Setup
 from linkbot.stack.terminal import Terminal, describe_event
 from linkbot.values.event import Event
 from linkbot.values.sensing import Joints

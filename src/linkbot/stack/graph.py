@@ -1,15 +1,16 @@
 """Which nodes a run needs, from `config/graph.yaml`."""
 
 import os
-from typing import Literal
 
-from linkbot.stack.options import Options
+from linkbot.stack.options import Options, backend_kind
+from linkbot.values.errors import LinkbotError
 from linkbot.values.paths import CONFIG
 from linkbot.values.settings import Settings, read_settings
 
 
 class NodeSettings(Settings, frozen=True):
-    when: Literal["always", "listening", "simulated", "windowed"] = "always"
+    when: str = "always"
+    builder: str = ""
     nice: int = 0
     draws: bool = False
     leads: bool = False
@@ -21,13 +22,26 @@ def has_display() -> bool:
 
 
 def graph_nodes(options: Options) -> dict[str, NodeSettings]:
+    """The whole graph, on however many machines."""
     simulated = options.backend == "mujoco"
     holds = {
         "always": True,
         # Typed sentences for a simulator need no speech model, and so no download.
         "listening": options.speech != "off" and not (simulated and options.say and not options.wav),
+        "speaking": not backend_kind(options).speaks,
+        "recording": bool(options.record),
+        "replaying": bool(options.replay),
+        "serving": options.console,
         "simulated": simulated,
         "windowed": simulated and has_display() and not options.headless,
     }
     nodes = read_settings(CONFIG / "graph.yaml", dict[str, NodeSettings])
-    return {name: node for name, node in nodes.items() if holds[node.when]}
+    return {name: node for name, node in nodes.items() if holds[node.when] and name not in options.without}
+
+
+def local_nodes(options: Options) -> dict[str, NodeSettings]:
+    nodes = graph_nodes(options)
+    names = options.nodes.replace(",", " ").split() or list(nodes)
+    if strangers := [name for name in names if name not in nodes]:
+        raise LinkbotError(f"This run has no node {strangers[0]}; choose from {', '.join(nodes)}.")
+    return {name: nodes[name] for name in names}

@@ -7,8 +7,9 @@ from linkbot.dialogue.grounding import Question
 from linkbot.dialogue.lessons import COMMANDS
 from linkbot.dialogue.readers import plainly
 from linkbot.stack import parts
-from linkbot.stack.dialogue import Language
+from linkbot.stack.dialogue import understanding
 from linkbot.stack.options import Options
+from linkbot.stack.setup import Setup
 from linkbot.values.episode import Episode, Motion
 from linkbot.values.errors import RefusalError
 from linkbot.values.situation import Situation
@@ -21,12 +22,12 @@ _STILL = 0.02  # radians
 
 def imagine(sentence: str, options: Options) -> Episode:
     """Raises RefusalError where the robot would refuse or ask."""
-    setup, words = parts.Setup(options), split_words(sentence)
-    language, planner = Language(setup), parts.planner(setup)
-    reading = language.lessons().reader(COMMANDS).read(words)
+    setup, words = Setup(options), split_words(sentence)
+    (grounding, lessons), planner = understanding(setup), parts.planner(setup)
+    reading = lessons.reader(COMMANDS).read(words)
     if not reading.sure:
         raise RefusalError(f"The robot would ask whether you mean: {plainly(reading.meaning)}.")
-    meaning = language.grounding.ground(reading.meaning, setup.objects)
+    meaning = grounding.ground(reading.meaning, setup.objects)
     if isinstance(meaning, Question):
         raise RefusalError(f"The sentence is incomplete, and the robot would ask: {meaning.text}")
     plans = planner.rehearse(meaning.predicates, Situation(setup.robot.rest_pose, setup.objects))

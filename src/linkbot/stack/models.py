@@ -1,9 +1,9 @@
 """Which core and which model files a run uses."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
-from linkbot.stack.options import Options
+from linkbot.dialogue.language import Models
+from linkbot.stack.setup import Setup
 from linkbot.storage.model_file import open_model
 from linkbot.values.errors import LinkbotError
 from linkbot.values.paths import CONFIG, MODELS
@@ -17,16 +17,9 @@ class Defaults(Settings, frozen=True):
     descriptions: str
 
 
-@dataclass(frozen=True)
-class Models:
-    core: str
-    motions: tuple[Path, ...]
-    commands: Path
-    descriptions: Path
-
-
-def choose_models(options: Options) -> Models:
+def choose_models(setup: Setup) -> Models:
     """The user's MTRNNs replace the shipped ones. A first ESN is for commands, a second for scenes."""
+    options = setup.options
     shipped = read_settings(CONFIG / "models.yaml", dict[str, Defaults])[options.robot]
     files = [open_model(Path(name)) for name in options.model]
     motions = [file.path for file in files if file.kind == "mtrnn"]
@@ -34,7 +27,11 @@ def choose_models(options: Options) -> Models:
     core: str = options.core
     if core == "auto":
         core = "esn" if grammars else "mtrnn" if motions else shipped.core
+    if not motions and setup.calibration and setup.calibration.model:
+        motions = [setup.calibration_file.with_name(setup.calibration.model)]
     motions = motions or [_shipped(name) for name in shipped.motions]
+    if (taught := setup.profile.motion_model(options.robot)).exists():
+        motions.append(taught)
     if core == "mtrnn" and not motions:
         raise LinkbotError(f"No MTRNN ships for {options.robot}; give one with --model, or use --core esn.")
     if core == "mtrnn" and grammars:

@@ -8,12 +8,16 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 import msgspec
 
 from linkbot.values.errors import LinkbotError
-from linkbot.values.settings import Settings
+from linkbot.values.paths import CONFIG
+from linkbot.values.settings import Settings, read_settings
 
 
 class Options(Settings, frozen=True, omit_defaults=True):
     robot: Annotated[Literal["nao", "icub"], "The robot."] = "nao"
-    backend: Annotated[Literal["mujoco"], "The robot's driver, or a simulator."] = "mujoco"
+    backend: Annotated[
+        Literal["mujoco", "gazebo", "webots", "qi", "naoqi", "yarp"], "The robot's driver, or a simulator."
+    ] = "mujoco"
+    address: Annotated[str, "Where the backend finds the robot. A password goes in LINKBOT_PASSWORD."] = ""
     core: Annotated[
         Literal["auto", "mtrnn", "esn"], "The language core; auto follows the robot and models."
     ] = "auto"
@@ -35,6 +39,13 @@ class Options(Settings, frozen=True, omit_defaults=True):
     audio_channels: Annotated[int, "Interleaved channels on the audio topic."] = 1
     headless: Annotated[bool, "Open no simulator window."] = False
     video: Annotated[str, "Film the simulator's run through --say or --wav into this MP4 file."] = ""
+    record: Annotated[str, "Record the run into this new bag folder."] = ""
+    record_audio: Annotated[bool, "Also record the microphone, which is personal data."] = False
+    record_images: Annotated[bool, "Also record the camera, which is personal data."] = False
+    console: Annotated[bool, "Serve the browser console."] = False
+    console_host: Annotated[str, "The console's address. Any but this machine's needs a token."] = "127.0.0.1"
+    console_port: Annotated[int, "The console's port."] = 8240
+    nodes: Annotated[str, "Start only these nodes here, as bridge,sim_camera; the rest run elsewhere."] = ""
     namespace: Annotated[str, "The namespace of every node and topic."] = "linkbot"
     discovery: Annotated[Literal["local", "subnet"], "Who can reach the nodes, and so move the arms."] = (
         "local"
@@ -44,6 +55,8 @@ class Options(Settings, frozen=True, omit_defaults=True):
     collect: str = ""
     collect_speaker: str = ""
     collect_actions: str = ""
+    replay: str = ""  # the bag that the player feeds in
+    without: tuple[str, ...] = ()  # nodes that the graph does without
     launched: bool = False  # by `ros2 launch`, which keeps standard input to itself
     order: tuple[str, ...] = ()  # "say" or "wav" for each scripted step
 
@@ -77,6 +90,19 @@ def user_options() -> list[Option]:
     return options
 
 
+class BackendKind(Settings, frozen=True):
+    robots: tuple[str, ...]
+    real: bool = False
+    speaks: bool = False
+    hears: bool = False
+    sim_time: bool = False
+    remap: dict[str, str] = {}  # noqa: RUF012 (msgspec copies it)
+
+
+def backend_kind(options: Options) -> BackendKind:
+    return read_settings(CONFIG / "backends.yaml", dict[str, BackendKind])[options.backend]
+
+
 def make_options(values: Mapping[str, Any]) -> Options:
     """Takes "true" for True and "2" for 2, as launch arguments give them."""
     try:
@@ -87,6 +113,14 @@ def make_options(values: Mapping[str, Any]) -> Options:
         raise LinkbotError(
             f"'{options.namespace}' cannot be a namespace; use letters, digits and _, as in lab/nao1."
         )
+    if options.robot not in (robots := backend_kind(options).robots):
+        raise LinkbotError(f"The backend {options.backend} drives only {robots[0]}; use --robot {robots[0]}.")
+    if "@" in options.address:
+        raise LinkbotError(
+            "Others can read an address in the process list; put the password in LINKBOT_PASSWORD."
+        )
+    if options.backend != "mujoco" and (options.video or options.replay):
+        raise LinkbotError("Only the built-in simulator can be filmed or replayed on; leave out --backend.")
     if options.wav and options.speech == "off":
         raise LinkbotError("--wav needs a recogniser; leave out --speech off.")
     if options.video and not options.script:

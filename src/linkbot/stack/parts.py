@@ -3,19 +3,13 @@
 Each builder imports only what its part needs, so that the bridge loads no network and no recogniser.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+import importlib
 from typing import TYPE_CHECKING
 
-from linkbot.body.description import Robot, load_robot
-from linkbot.body.layout import Layout, load_layout
-from linkbot.stack.options import Options
-from linkbot.values.part import Part, Send
-from linkbot.values.scene import SceneObject
+from linkbot.stack.setup import Setup
+from linkbot.values.part import Part
 
 if TYPE_CHECKING:
-    from linkbot.backends.bridge import Bridge
     from linkbot.backends.sim_camera import SimCamera
     from linkbot.cores.core import LanguageCore
     from linkbot.cores.planner import Planner
@@ -23,33 +17,29 @@ if TYPE_CHECKING:
     from linkbot.vision.watcher import Watcher
 
 
-@dataclass(frozen=True)
-class Setup:
-    options: Options
-    send: Send = lambda topic, value: None
-    clock: Callable[[], float] = lambda: 0.0
-
-    @cached_property
-    def robot(self) -> Robot:
-        return load_robot(self.options.robot)
-
-    @cached_property
-    def layout(self) -> Layout:
-        return load_layout(self.robot.scene)
-
-    @cached_property
-    def objects(self) -> tuple[SceneObject, ...]:
-        """What the simulator starts with."""
-        return self.layout.arrange(self.options.scene)
-
-
-def bridge(setup: Setup) -> "Bridge":
+def bridge(setup: Setup) -> list[Part]:
+    """The bridge, and whatever else needs its link to the robot."""
+    from linkbot.backends.backend import Backend, Link
     from linkbot.backends.bridge import Bridge
-    from linkbot.backends.mujoco import MujocoBackend
+    from linkbot.backends.simulator import Simulator, Stagehand
     from linkbot.body.guard import Guard
+    from linkbot.speech.mouth import Mouth
 
-    backend = MujocoBackend(setup.robot, setup.layout, setup.objects)
-    return Bridge(setup.send, backend, Guard(setup.robot, setup.layout.table), setup.clock())
+    options = setup.options
+    link = Link(
+        setup.robot, setup.layout, setup.objects, options.address, setup.send, setup.clock, setup.node
+    )
+    backend: Backend
+    beside: list[Part] = []
+    if options.backend == "mujoco":
+        backend = Simulator(link)
+        beside.append(Stagehand(backend, options.scene))
+    else:
+        backend = importlib.import_module(f"linkbot.backends.{options.backend}").connect(link)
+    if backend.voice:
+        beside.append(Mouth(setup.send, setup.clock(), backend.voice))
+    guard = Guard(setup.robot, setup.layout.table)
+    return [Bridge(setup.send, backend, guard, setup.clock(), setup.kind.real), *beside]
 
 
 def sim_camera(setup: Setup) -> "SimCamera":
@@ -71,7 +61,7 @@ def planner(setup: Setup) -> "Planner":
     from linkbot.stack.models import choose_models
 
     guard, learned = Guard(setup.robot, setup.layout.table), None
-    if files := choose_models(setup.options).motions:
+    if files := choose_models(setup).motions:
         from linkbot.cores.learned import LearnedMotions
         from linkbot.storage.motion_model import load_motion_model
 
@@ -82,7 +72,7 @@ def planner(setup: Setup) -> "Planner":
 def language_core(setup: Setup) -> "LanguageCore":
     from linkbot.cores.core import LanguageCore
 
-    return LanguageCore(setup.send, setup.clock, planner(setup))
+    return LanguageCore(setup.send, setup.clock, lambda: planner(setup), cautious=setup.kind.real)
 
 
 def supervisor(setup: Setup) -> "Supervisor":
@@ -97,10 +87,13 @@ def speech_in(setup: Setup) -> Part:
 
     options = setup.options
     scripted = bool(options.script)
+    # A real robot must hear "stop" during a script too.
+    listens = not (options.wav or options.replay) and options.microphone != "off"
+    own_microphone = listens and (bool(options.microphone) or not setup.kind.hears)
     settings = EarSettings(
         recogniser=options.speech,
         model=options.speech_model,
-        microphone=None if scripted or options.microphone == "off" else options.microphone,
+        microphone=options.microphone if own_microphone else None,
         push_to_talk=options.push_to_talk and not scripted,
         stop_words=load_phrases().stop,
         rate=16000 if options.wav else options.audio_rate,
@@ -112,8 +105,9 @@ def speech_in(setup: Setup) -> Part:
 
 def speech_out(setup: Setup) -> Part:
     from linkbot.speech.mouth import Mouth
+    from linkbot.speech.voice import Voice
 
-    return Mouth(setup.send, setup.clock())
+    return Mouth(setup.send, setup.clock(), Voice())
 
 
 def sim_window(setup: Setup) -> Part:

@@ -2,15 +2,17 @@
 
 import contextlib
 import json
+import math
 import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Collection
 
 from linkbot.dialogue.phrases import load_phrases
-from linkbot.stack.parts import Setup
 from linkbot.stack.script import Script
+from linkbot.stack.setup import Setup
 from linkbot.values.errors import LinkbotError
 from linkbot.values.event import Event
 from linkbot.values.health import Health, Level
@@ -20,6 +22,7 @@ from linkbot.values.words import split_words
 _SLOW_START = 8.0  # seconds after which the user is told what is being waited for
 _GIVE_UP = 120.0  # a script ends if a node stays down this long
 _SILENT = 3.5
+_LINGER = 0.3
 
 _LINES = {
     "heard": "heard    {text}",
@@ -43,7 +46,6 @@ def describe_event(event: Event) -> str:
 
 class Terminal(Part):
     writes = ("utterance", "listening", "latch", "audio")
-    linger = 0.3  # to show that the arms were stopped
 
     def __init__(self, setup: Setup, nodes: Collection[str]) -> None:
         super().__init__(setup.send)
@@ -54,7 +56,8 @@ class Terminal(Part):
         self._shown: dict[str, str] = {}
         self._script = Script(self, setup.options.script)
         self.period = 0.02 if setup.options.script else 0.1
-        self._well_at = setup.clock()
+        self._well_at = time.monotonic()
+        self._leaves_at = math.inf
         self._ready = self._talking = False
         # Reading the keyboard would otherwise suspend a background job, and the bridge with it.
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)
@@ -72,23 +75,31 @@ class Terminal(Part):
         self._script.quiet_since = None if speaking.kind == "on" else speaking.stamp
 
     def on_diagnostics(self, reports: list[Health], now: float) -> None:
+        arrival = time.monotonic()
         self._health |= {
-            self._nodes[report.node]: (now, report) for report in reports if report.node in self._nodes
+            self._nodes[report.node]: (arrival, report) for report in reports if report.node in self._nodes
         }
-        self._check_health(now)
+        self._check_health()
 
     def tick(self, now: float) -> None:
-        self._check_health(now)
+        self._check_health()
         if self._ready and self._options.script:
             self._script.advance(now)
         collected = self._script.dialogue["finished"] and self._script.quiet_since is not None
         if self._script.finished or (self._options.collect and collected):
             self.finish()
 
+    def wind_down(self, now: float) -> bool:
+        """Stay a moment, to show that the arms were stopped."""
+        self._leaves_at = min(self._leaves_at, time.monotonic() + _LINGER)
+        return not self.finished and time.monotonic() < self._leaves_at
+
     def finish(self) -> None:
         self.finished = True
 
-    def _check_health(self, now: float) -> None:
+    def _check_health(self) -> None:
+        """By the wall clock, since a simulator's may be slow or missing."""
+        now = time.monotonic()
         faults = {node: fault for node in self._nodes.values() if (fault := self._fault(node, now))}
         if not faults:
             self._well_at = now
@@ -104,7 +115,7 @@ class Terminal(Part):
                     _log(f"{node}: {message}")
                 self._shown[node] = message
         if not self._ready and not faults and not self.unjoined():
-            self._begin(now)
+            self._begin(self._clock())
 
     def _fault(self, node: str, now: float) -> str:
         if node not in self._health:

@@ -35,6 +35,18 @@ class Profile:
         if self._version.exists() and self._version.read_bytes().strip() != b"%d" % FORMAT_VERSION:
             raise LinkbotError(f"The profile in {self.folder} is from a newer linkbot; upgrade to open it.")
 
+    def demonstrations(self, robot: str) -> Path:
+        """A demonstration folder, with the motions that were shown by hand."""
+        return self.folder / "demonstrations" / robot
+
+    def motion_model(self, robot: str) -> Path:
+        """The network that was trained on them."""
+        return self.folder / "models" / f"{robot}.safetensors"
+
+    def create(self) -> None:
+        if not self._version.exists():
+            write_atomically(self._version, b"%d\n" % FORMAT_VERSION)
+
     def lessons(self, subjects: Sequence[str]) -> list[Lesson]:
         """Oldest first."""
         files = sorted(self.folder.glob("lessons/[0-9]*-*.txt"))
@@ -46,8 +58,7 @@ class Profile:
         ]
 
     def add(self, subject: str, example: Example) -> Lesson:
-        if not self._version.exists():
-            write_atomically(self._version, b"%d\n" % FORMAT_VERSION)
+        self.create()
         numbers = [file.name.partition("-")[0] for file in self.folder.glob("*/[0-9]*-*.txt")]
         number = 1 + max((int(text) for text in numbers if text.isdecimal()), default=0)
         file = self.folder / "lessons" / f"{number:06d}-{subject}.txt"

@@ -1,7 +1,7 @@
 """The logic of a node, free of ROS. A node or the lockstep runner gives it messages and the time."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 from linkbot.values.event import Event
 
@@ -11,9 +11,8 @@ Send = Callable[[str, Any], None]
 class Part:
     """Each method `on_<topic>(value, now)` reads that topic."""
 
-    writes: ClassVar[tuple[str, ...]] = ()
+    writes: tuple[str, ...] = ()
     period: float = 0.25  # seconds between ticks
-    linger: float = 0.0  # seconds for which it still reads after the signal to end
 
     def __init__(self, send: Send) -> None:
         self.send = send
@@ -40,6 +39,10 @@ class Part:
     def notice(self, now: float) -> str:
         """What the user should know, though the part works."""
         return ""
+
+    def wind_down(self, now: float) -> bool:
+        """Called again and again after the signal to end, for as long as it returns true. Ticks go on."""
+        return False
 
     def close(self, now: float) -> None:
         """Called once, while messages can still be sent."""

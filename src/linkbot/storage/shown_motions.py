@@ -1,0 +1,102 @@
+"""The motions that a user showed by hand: their demonstrations in the profile, and their network."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from pathlib import Path
+
+from linkbot.storage.demonstrations import INDEX, read_demonstrations, write_demonstrations
+from linkbot.storage.profile import Profile
+from linkbot.values.episode import Episode, Motion
+from linkbot.values.errors import LinkbotError
+from linkbot.values.words import Words
+
+
+class ShownMotions:
+    """Training runs in a process of its own, behind the rest of the stack."""
+
+    def __init__(self, profile: Profile, robot: str) -> None:
+        self._profile = profile
+        self._folder, self._model = profile.demonstrations(robot), profile.motion_model(robot)
+        self._index = self._folder / INDEX
+        self._draft = self._model.with_name(f".{uuid.uuid4().hex[:8]}.safetensors")
+        self.episodes = read_demonstrations(self._folder) if self._index.exists() else []
+        self._training: subprocess.Popen[bytes] | None = None
+
+    @property
+    def training(self) -> bool:
+        return self._training is not None
+
+    def sentences(self) -> list[Words]:
+        return list(dict.fromkeys(episode.words for episode in self.episodes))
+
+    def last_file(self, words: Words) -> Path:
+        return self._folder / [episode.name for episode in self.episodes if episode.words == words][-1]
+
+    def out_of_date(self) -> bool:
+        return bool(self.episodes) and (
+            not self._model.exists() or self._model.stat().st_mtime < self._index.stat().st_mtime
+        )
+
+    def add(self, words: Words, motion: Motion) -> None:
+        self._profile.create()
+        name = f"{'-'.join(filter(str.isalnum, words))[:60]}-{uuid.uuid4().hex[:6]}.csv".lstrip("-")
+        episodes = [*self.episodes, Episode(name, words, motion)]
+        write_demonstrations(self._folder, episodes)
+        self.episodes = episodes
+
+    def forget(self, words: Words) -> None:
+        """Put its demonstrations aside, as a folder that still trains, and drop the network."""
+        self.close()
+        gone = [episode for episode in self.episodes if episode.words == words]
+        write_demonstrations(self._profile.folder / "forgotten" / Path(gone[0].name).stem, gone)
+        self._model.unlink(missing_ok=True)
+        self.episodes = [episode for episode in self.episodes if episode.words != words]
+        if self.episodes:
+            write_demonstrations(self._folder, self.episodes)
+        else:
+            self._index.unlink()
+        for episode in gone:
+            (self._folder / episode.name).unlink(missing_ok=True)
+
+    def train(self) -> None:
+        self.close()
+        if not self.episodes:
+            return
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (read when the training ends)
+        self._began = time.time()
+        command = [sys.executable, "-m", "linkbot", "train", str(self._folder), "--out", str(self._draft)]
+        # A session of its own, or Ctrl-C would make it save a half-trained network.
+        self._training = subprocess.Popen(
+            ["nice", *command],
+            stdin=subprocess.DEVNULL,
+            stdout=self._log,
+            stderr=self._log,
+            start_new_session=True,
+        )
+
+    def finished(self) -> bool:
+        """True once, when a new network is in place. Raises LinkbotError if the training failed."""
+        if self._training is None or self._training.poll() is None:
+            return False
+        status, self._training = self._training.returncode, None
+        with self._log as log:
+            log.seek(0)
+            last_line = log.read().decode(errors="replace").strip().rpartition("\n")[2]
+        if status:
+            raise LinkbotError(f"I could not learn from the demonstrations, which I have kept. {last_line}")
+        # Dated by its start, so that a demonstration added meanwhile still counts as new.
+        os.utime(self._draft, (self._began, self._began))
+        self._draft.replace(self._model)
+        return True
+
+    def close(self) -> None:
+        if self._training:
+            self._training.kill()
+            self._training.wait()
+            self._training = None
+            self._log.close()
+            self._draft.unlink(missing_ok=True)
