@@ -14,8 +14,8 @@ joints:
   - {name: neck_roll, follows: neck_pitch, offset: [0, 0, 0.0095], axis: [1, 0, 0], range: [-0.349, 0.349], speed: 1.745, effort: 20, rest: 0}
   - {name: neck_yaw, follows: neck_roll, offset: [0, 0, 0], axis: [0, 0, 1], range: [-0.7853, 0.7853], speed: 1.745, effort: 20, rest: 0}
   - {name: l_shoulder_pitch, follows: torso_yaw, offset: [0.005123, 0.109391, 0.0928], axis: [0.258819, 0.965926, 0], range: [-1.658, 0.1396], speed: 1.745, effort: 40, rest: -0.05}
-  - {name: l_shoulder_roll, follows: l_shoulder_pitch, offset: [0, 0, 0], axis: [0.965926, -0.258819, 0], range: [0, 2.7925], speed: 1.745, effort: 40, rest: 0.62}
-  - {name: l_shoulder_yaw, follows: l_shoulder_roll, offset: [0, 0, 0], axis: [0, 0, -1], range: [-0.5585, 1.3962], speed: 1.745, effort: 20, rest: -0.15}
+  - {name: l_shoulder_roll, follows: l_shoulder_pitch, offset: [0, 0, 0], axis: [0.965926, -0.258819, 0], range: [0, 2.7925], speed: 1.745, effort: 40, rest: 0.68}
+  - {name: l_shoulder_yaw, follows: l_shoulder_roll, offset: [0, 0, 0], axis: [0, 0, -1], range: [-0.5585, 1.3962], speed: 1.745, effort: 20, rest: -0.3}
   - {name: l_elbow, follows: l_shoulder_yaw, offset: [0.015, 0, -0.15906], axis: [0, -1, 0], range: [0.2618, 1.85], speed: 1.745, effort: 20, rest: 1.4}
   - {name: l_wrist_prosup, follows: l_elbow, offset: [-0.015, 0, 0], axis: [0, 0, -1], range: [-1.0471, 1.0471], speed: 1.745, effort: 4, rest: 0.8, servo: &wrist {stiffness: 60, damping: 3, inertia: 0.02}}
   - {name: l_wrist_pitch, follows: l_wrist_prosup, offset: [0, 0, -0.1423], axis: [-1, 0, 0], range: [-1.2217, 0.4363], speed: 1.745, effort: 4, rest: 0, servo: *wrist}
@@ -24,8 +24,8 @@ joints:
   - {name: l_index, follows: l_wrist_yaw, offset: [0, 0.000337, -0.085906], axis: [-1, 0, 0], range: [-1.3089, 0.7853], speed: 1.745, effort: 0.3, rest: -0.42, servo: &finger {stiffness: 1, damping: 0.04, inertia: 0.001}}
   - {name: l_fingers, follows: l_wrist_yaw, offset: [0, 0.000337, -0.085906], axis: [-1, 0, 0], range: [-1.3089, 0.7853], speed: 1.745, effort: 0.3, rest: -0.42, servo: *finger}
   - {name: r_shoulder_pitch, follows: torso_yaw, offset: [0.005123, -0.109391, 0.0928], axis: [-0.258819, 0.965926, 0], range: [-1.658, 0.1396], speed: 1.745, effort: 40, rest: -0.05}
-  - {name: r_shoulder_roll, follows: r_shoulder_pitch, offset: [0, 0, 0], axis: [-0.965926, -0.258819, 0], range: [0, 2.7925], speed: 1.745, effort: 40, rest: 0.62}
-  - {name: r_shoulder_yaw, follows: r_shoulder_roll, offset: [0, 0, 0], axis: [0, 0, 1], range: [-0.5585, 1.3962], speed: 1.745, effort: 20, rest: -0.15}
+  - {name: r_shoulder_roll, follows: r_shoulder_pitch, offset: [0, 0, 0], axis: [-0.965926, -0.258819, 0], range: [0, 2.7925], speed: 1.745, effort: 40, rest: 0.68}
+  - {name: r_shoulder_yaw, follows: r_shoulder_roll, offset: [0, 0, 0], axis: [0, 0, 1], range: [-0.5585, 1.3962], speed: 1.745, effort: 20, rest: -0.3}
   - {name: r_elbow, follows: r_shoulder_yaw, offset: [0.015, 0, -0.15906], axis: [0, -1, 0], range: [0.2618, 1.85], speed: 1.745, effort: 20, rest: 1.4}
   - {name: r_wrist_prosup, follows: r_elbow, offset: [-0.015, 0, 0], axis: [0, 0, 1], range: [-1.0471, 1.0471], speed: 1.745, effort: 4, rest: 0.8, servo: *wrist}
   - {name: r_wrist_pitch, follows: r_wrist_prosup, offset: [0, 0, -0.1423], axis: [1, 0, 0], range: [-1.2217, 0.4363], speed: 1.745, effort: 4, rest: 0, servo: *wrist}
@@ -87,7 +87,7 @@ arms:
 reaching: {tip_radius: 0.007, press: 0.001, pointing_gap: 0.085, hover: 0.025, torso: [torso_pitch, torso_yaw], gaze: neck_yaw}
 
 # The left eye, held at its lowest tilt of 30 degrees. Its position and view are estimates: calibrate a real one.
-camera: {link: neck_yaw, offset: [0.076, 0.034, 0.0825], pitch: 0.5236, horizontal_view: 1.22, size: [640, 480]}
+camera: {link: neck_yaw, offset: [0.076, 0.034, 0.0825], pitch: 0.5236, horizontal_view: 1.31, size: [640, 480]}
 
 # What the guard allows.
 limits: {speed: 1.5, clearance: 0.005, tracking: 0.25}

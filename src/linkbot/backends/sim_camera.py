@@ -1,5 +1,6 @@
 """Draws the built-in simulator through the robot's camera, away from the bridge's process."""
 
+import atexit
 from collections.abc import Sequence
 from typing import Any
 
@@ -32,6 +33,8 @@ class Drawing:
                 "The simulator cannot draw without OpenGL; "
                 "install it with `sudo apt install libegl1 libgl1-mesa-dri`."
             ) from error
+        # A renderer that outlives OpenGL would bury the program's last message under a traceback.
+        atexit.register(self._renderer.close)
 
     def pose(self, state: np.ndarray) -> None:
         self.data.qpos[:] = state
@@ -39,10 +42,12 @@ class Drawing:
 
     def draw(self, camera: Any = CAMERA) -> np.ndarray:
         self._renderer.update_scene(self.data, camera)
+        self._renderer.scene.flags[mujoco.mjtRndFlag.mjRND_SKYBOX] = camera != CAMERA  # it looks down
         pixels: np.ndarray = self._renderer.render()
         return pixels
 
     def close(self) -> None:
+        atexit.unregister(self._renderer.close)
         self._renderer.close()
 
 

@@ -39,7 +39,7 @@ def stage_spec(robot: Robot, layout: Layout, objects: Sequence[SceneObject], pai
             _add_bell(spec, thing, layout.thing)
         return spec
     # With MuJoCo's default friction, a block creeps out of a steady grip.
-    spec.option.cone, spec.option.impratio = mujoco.mjtCone.mjCONE_ELLIPTIC, 30
+    spec.option.cone, spec.option.impratio = mujoco.mjtCone.mjCONE_ELLIPTIC, 3000
     spec.geom("table").friction[0] = _TABLE_FRICTION
     spec.geom("table").priority = 1
     for thing in objects:
@@ -56,6 +56,16 @@ def _add_room(spec: Any, robot: Robot, layout: Layout) -> None:
     spec.visual.headlight.ambient, spec.visual.headlight.diffuse = [0.42] * 3, [0.28] * 3
     spec.visual.headlight.specular = [0.05] * 3
     spec.visual.quality.numslices, spec.visual.quality.numstacks = 24, 12
+    spec.visual.rgba.haze = [0.41, 0.47, 0.55, 1]
+    spec.add_texture(
+        name="sky",
+        type=mujoco.mjtTexture.mjTEXTURE_SKYBOX,
+        builtin=mujoco.mjtBuiltin.mjBUILTIN_GRADIENT,
+        rgb1=[0.62, 0.7, 0.8],
+        rgb2=[0.2, 0.24, 0.3],
+        width=64,
+        height=64,
+    )
     world.add_light(
         type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL,
         pos=[0.6, 0.4, 1.5],

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -13,20 +14,38 @@ from linkbot.vision.view import View
 _MIN_SATURATION = 0.45
 _MIN_BRIGHTNESS = 0.2  # as a share of the table's
 _LARGEST_CAST = 1.8  # a stronger tint than this is the table's own colour, not the light's
+_BLINDING_CAST = 2.4  # under a stronger one, no colour can be told
+_BLINDING_GLARE = 1.8  # the same for an overexposed table, whose tint is stronger than it looks
+_CLIPPED = 245  # of 255
+_NEAR_PRIMARY = 14  # degrees of hue
+_DARKEST = 18  # of 255; below it, hue is noise
 _HUE_EDGE = 0.3  # radians of hue between neighbouring pixels that part two things
 _MIN_ROUNDNESS = 0.5  # the share of its enclosing circle that a patch fills
 # A patch's area, as a share of what the layout's thing would cover there.
-_SMALLEST = 0.3
+_SMALLEST = 0.1
 _RIGHT_SIZES = (0.55, 1.5)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 def find_by_colour(rgb: np.ndarray, view: View, layout: Layout) -> Iterator[SceneObject]:
     """Only a patch of the right size can stand on a place; larger and smaller ones are clutter."""
+    found = list(_measured(rgb, view, layout))
+    taken = {thing.name for thing, size in found if _RIGHT_SIZES[0] <= size <= _RIGHT_SIZES[1]}
+    for thing, size in found:
+        if _RIGHT_SIZES[0] <= size <= _RIGHT_SIZES[1]:
+            yield replace(thing, place=layout.place_at(thing.position))
+        elif thing.name not in taken:
+            yield thing
+        elif size > 1:  # a red book leaves the name to the red block, but is still in the way
+            yield replace(thing, name=layout.thing.noun, colour="")
+
+
+def _measured(rgb: np.ndarray, view: View, layout: Layout) -> Iterator[tuple[SceneObject, float]]:
+    """Each compact patch on the table as an object, with its size."""
     table = view.table_mask(layout.table) & ~view.arms
     if not table.any():
         return
-    for outline, hue in _patches(rgb, table):
+    for outline, hue, trusted in _patches(rgb, table):
         hull = cv2.convexHull(outline)
         area, enclosing = cv2.contourArea(hull), cv2.minEnclosingCircle(hull)[1]
         if area <= _MIN_ROUNDNESS * math.pi * enclosing**2 or cv2.contourArea(outline) < 0.7 * area:
@@ -40,9 +59,8 @@ def find_by_colour(rgb: np.ndarray, view: View, layout: Layout) -> Iterator[Scen
             size = area / (math.pi * view.radius_in_pixels(point, layout.thing.radius) ** 2)
         if size >= _SMALLEST:
             position = (float(point[0]), float(point[1]), layout.table.height + layout.thing.height / 2)
-            place = layout.place_at(position) if _RIGHT_SIZES[0] <= size <= _RIGHT_SIZES[1] else ""
-            colour = layout.colour_of(hue)
-            yield SceneObject(colour or layout.thing.noun, colour, hue, position, place)
+            colour = layout.colour_of(hue) if trusted else ""
+            yield SceneObject(colour or layout.thing.noun, colour, hue, position), size
 
 
 def _middle(outline: np.ndarray) -> np.ndarray:
@@ -50,14 +68,31 @@ def _middle(outline: np.ndarray) -> np.ndarray:
     return np.array([moments["m10"], moments["m01"]]) / moments["m00"]
 
 
-def _patches(rgb: np.ndarray, table: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
-    """The outline and hue of each strongly coloured patch."""
-    smooth = cv2.GaussianBlur(cv2.medianBlur(rgb, 5), (3, 3), 0)
+def _light(rgb: np.ndarray, table: np.ndarray) -> np.ndarray | None:
+    """The colour of the light; None if it leaves no colour to be told."""
+    if not table.any():
+        return None
     # Most of what is seen of the table is bare, so its median is the colour of the light.
-    light = np.median(smooth[::4, ::4][table[::4, ::4]], axis=0) + 1 if table[::4, ::4].any() else np.ones(3)
+    light: np.ndarray = np.median(rgb[table], axis=0) + 1
+    blinding = _BLINDING_GLARE if light.max() > _CLIPPED else _BLINDING_CAST
+    if light.max() < max(blinding * light.min(), _DARKEST):
+        return light
+    # Unless something large and coloured lies on it, and the rest of the image is grey.
+    bare = rgb[np.ptp(rgb, axis=2) < 0.04 * light.max()]
+    return np.median(bare, axis=0) + 1 if len(bare) > 0.2 * table.size else None
+
+
+def _patches(rgb: np.ndarray, table: np.ndarray) -> Iterator[tuple[np.ndarray, float, bool]]:
+    """The outline and hue of each strongly coloured patch, and whether the hue can be trusted."""
+    smooth = cv2.GaussianBlur(cv2.medianBlur(rgb, 5), (3, 3), 0)
+    light = _light(smooth[::4, ::4], table[::4, ::4])
+    if light is None:
+        return
     gain = np.minimum(light.max() / light, _LARGEST_CAST).astype(np.float32)
     hue, saturation, brightness = cv2.split(cv2.cvtColor(smooth * gain, cv2.COLOR_RGB2HSV))
-    coloured = table & (saturation > _MIN_SATURATION) & (brightness > _MIN_BRIGHTNESS * light.max())
+    coloured = (
+        table & (saturation > _MIN_SATURATION) & (brightness > max(_MIN_BRIGHTNESS * light.max(), _DARKEST))
+    )
     cos, sin = cv2.polarToCart(np.ones_like(hue), hue, angleInDegrees=True)
     turn = cv2.magnitude(*(cv2.morphologyEx(wave, cv2.MORPH_GRADIENT, _NEIGHBOURS) for wave in (cos, sin)))
     mask = cv2.morphologyEx((coloured & (turn < 2 * _HUE_EDGE)).astype(np.uint8), cv2.MORPH_OPEN, _NEIGHBOURS)
@@ -69,4 +104,9 @@ def _patches(rgb: np.ndarray, table: np.ndarray) -> Iterator[tuple[np.ndarray, f
         outlines, _ = cv2.findContours(
             inside.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(int(left), int(top))
         )
-        yield outlines[0], math.degrees(math.atan2(sin[box][inside].sum(), cos[box][inside].sum())) % 360
+        unclipped = inside & (smooth[box].max(axis=2) <= _CLIPPED)
+        sound = np.count_nonzero(unclipped) > 0.25 * np.count_nonzero(inside)
+        used = unclipped if sound else inside
+        mean = math.degrees(math.atan2(sin[box][used].sum(), cos[box][used].sum())) % 360
+        # Clipping draws a hue away from red, green or blue, so one that is still near them is right.
+        yield outlines[0], mean, sound or abs((mean + 60) % 120 - 60) < _NEAR_PRIMARY

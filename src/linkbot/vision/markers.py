@@ -10,6 +10,7 @@ from linkbot.values.scene import SceneObject
 from linkbot.vision.view import View
 
 _DICTIONARY = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
+_TABLE_GREY = 200  # of 255
 # A marker's side at the height of an object's top, as a share of the true one. Beyond these it is not there.
 _RIGHT_SIZES = (0.85, 1.15)
 
@@ -19,10 +20,10 @@ def find_by_marker(rgb: np.ndarray, view: View, layout: Layout) -> Iterator[Scen
     scale = view.shape[1] / rgb.shape[1]
     settings = cv2.aruco.DetectorParameters()
     settings.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
-    settings.adaptiveThreshWinSizeMin, settings.adaptiveThreshWinSizeMax = 13, 23
+    settings.adaptiveThreshWinSizeMin, settings.adaptiveThreshWinSizeMax = 7, 17
     settings.errorCorrectionRate = 0  # a wrong name is far worse than none
     settings.perspectiveRemovePixelPerCell, settings.perspectiveRemoveIgnoredMarginPerCell = 8, 0.25
-    outlines, numbers, _ = cv2.aruco.ArucoDetector(_DICTIONARY, settings).detectMarkers(rgb)
+    outlines, numbers, _ = cv2.aruco.ArucoDetector(_DICTIONARY, settings).detectMarkers(_evened(rgb))
     names = {number: name for name, number in layout.markers.items()}
     table, thing = layout.table, layout.thing
     for outline, number in zip(outlines, () if numbers is None else numbers.ravel(), strict=True):
@@ -39,6 +40,13 @@ def find_by_marker(rgb: np.ndarray, view: View, layout: Layout) -> Iterator[Scen
             and abs(y) < table.half_width
         ):
             yield layout.standing(names[number], x, y)
+
+
+def _evened(rgb: np.ndarray) -> np.ndarray:
+    """Grey, of the same brightness in any light, and with white in a shadow far from black."""
+    grey = cv2.GaussianBlur(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), (3, 3), 0)
+    levels = _TABLE_GREY * np.sqrt(np.arange(256) / (np.median(grey[::8, ::8]) + 1))
+    return cv2.LUT(grey, np.minimum(levels, 255).astype(np.uint8))
 
 
 def marker_picture(name: str, layout: Layout, pixels: int) -> np.ndarray:

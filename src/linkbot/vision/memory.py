@@ -37,8 +37,7 @@ class Memory:
 
     def update(self, seen: Sequence[SceneObject], view: View) -> list[SceneObject]:
         """What is on the table or in a hand. An object that should show in this view and does not is gone."""
-        radius = self._layout.thing.radius
-        hidden = [old for old in self._known if view.hidden_share(np.array(old.position), radius) > _HIDDEN]
+        hidden = [old for old in self._known if self._hidden(old, view)]
         fresh = []
         for thing in seen:
             if any(self._meet(thing, held) for held in self._carried.values()):
@@ -55,6 +54,12 @@ class Memory:
         marked = {thing.name for thing in fresh} & set(self._layout.markers)
         self._carried = {side: thing for side, thing in self._carried.items() if thing.name not in marked}
         return [*self._known, *self._carried.values()]
+
+    def _hidden(self, thing: SceneObject, view: View) -> bool:
+        shape, middle = self._layout.thing, np.array(thing.position)
+        if thing.name in self._layout.markers:  # a fingertip over one corner is enough
+            return view.hidden_share(middle + np.array([0, 0, shape.height / 2]), shape.radius) > 0
+        return view.hidden_share(middle, shape.radius) > _HIDDEN
 
     def _meet(self, first: SceneObject, second: SceneObject) -> bool:
         return math.dist(first.position, second.position) <= _SAME_SPOT * self._layout.thing.radius

@@ -38,7 +38,7 @@ class View:
         return self.origin + ray * distance if distance > 0 else None
 
     def radius_in_pixels(self, point: Floats, radius: float) -> float:
-        return float(self.focal * radius / max((point - self.origin) @ self.axes[:, 2], _NEAREST))
+        return self.focal * radius / max(float((point - self.origin) @ self.axes[:, 2]), _NEAREST)
 
     def hide(self, point: Floats, radius: float) -> None:
         """Count a ball, such as an object in a hand, as part of the arms."""
@@ -63,7 +63,10 @@ class View:
 
     def _arm_mask(self, kinematics: Kinematics) -> np.ndarray:
         model, data = kinematics.model, kinematics.data
-        links = [model.body(joint).id for arm in kinematics.robot.arms.values() for joint in arm.joints]
+        robot = kinematics.robot
+        joints = [joint for arm in robot.arms.values() for joint in arm.joints]
+        joints += [joint for gripper in robot.grippers.values() for joint in gripper.joints]
+        links = [model.body(joint).id for joint in joints]
         geoms = np.flatnonzero(np.isin(model.body_weldid[model.geom_bodyid], links))
         middle, half = model.geom_aabb[geoms, None, :3], model.geom_aabb[geoms, None, 3:] + _ARM_MARGIN
         turns = data.geom_xmat[geoms].reshape(-1, 3, 3).transpose(0, 2, 1)

@@ -119,6 +119,7 @@ def free_spots(route: Route, near: Sequence[float], place: str = "", moving: str
     xs = np.arange(layout.row.depth[0], layout.row.depth[1] + _SPOT_GRID / 2, _SPOT_GRID)
     grid = np.meshgrid(xs, np.add.outer(strips, across), layout.table.height + layout.thing.height / 2)
     spots = np.stack(grid, axis=-1).reshape(-1, 3)
+    spots = spots[route.shop.in_view(spots)]
     room = _room(route, spots, moving)
     order = np.lexsort((np.linalg.norm(spots[:, :2] - near[:2], axis=1), room < _HAND_ROOM))
     spots = spots[order[room[order] >= _TIGHT_ROOM]]

@@ -12,7 +12,7 @@ from linkbot.body.skills.recovery import come_to_rest, recover
 from linkbot.body.skills.route import Route, Workshop
 from linkbot.values.errors import RefusalError
 from linkbot.values.meaning import Predicate
-from linkbot.values.scene import SceneObject
+from linkbot.values.scene import SceneObject, kind_of
 from linkbot.values.situation import Plan, Situation
 
 # Shares of the guard's top speed.
@@ -90,7 +90,7 @@ class Skills:
     def _check_seen(self, route: Route, name: str) -> None:
         if name in route.objects or _holder(route, name):
             return
-        if any(other.startswith(f"{name}_") for other in route.objects):
+        if sum(kind_of(other) == kind_of(name) for other in route.objects) > 1:
             raise RefusalError(f"I see more than one {spoken(name, self._layout)}.")
         # The robot hears itself, and this word would halt it.
         raise RefusalError(
@@ -102,6 +102,9 @@ class Skills:
         if holder := _holder(route, name):
             _put_back(route, holder)
         thing = route.objects[name]
+        # Vision gives no place to what is too large, too small or too far out to be a block.
+        if not thing.place and work is not gestures.point:
+            raise RefusalError(f"The {spoken(name, self._layout)} is not where, or not what, I can handle.")
         y = thing.position[1] if towards is None else (thing.position[1] + towards) / 2
         sides = sorted(
             self._shop.robot.arms, key=lambda side: (side in route.full, (side == "left") != (y > 0))

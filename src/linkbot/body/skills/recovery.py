@@ -1,17 +1,19 @@
 """The way back to the rest pose from wherever a halt has left the arms."""
 
-import itertools
+from collections.abc import Iterator
 
 import numpy as np
 
 from linkbot.body.skills import handling
 from linkbot.body.skills.route import UP, Route
-from linkbot.values.episode import Floats
+from linkbot.body.skills.search import find_way
+from linkbot.values.episode import Floats, Motion
+from linkbot.values.errors import RefusalError
 
 _AT_REST = 0.03  # radians
 _ON_TABLE = 0.006  # metres; an object that is no higher is let go where it is
-_DETOURS = 60
-_DETOUR_SIZE = 0.35  # radians
+_LEEWAY = 1.0  # radians by which a search may take a joint out of its way
+_NO_WAY = "I find no clear way back to rest."
 
 
 def recover(route: Route) -> None:
@@ -23,40 +25,62 @@ def recover(route: Route) -> None:
 
 
 def come_to_rest(route: Route) -> None:
-    rest, random = route.resting(), np.random.default_rng(0)
-    hover = route.shop.reaching.hover
+    """Lift the hands clear and go straight; where that is not clear, search for a way."""
 
-    def lifted(height: float) -> None:
-        for side in route.shop.robot.arms:
-            _lift(route, side, height)
-        route.go([rest])
+    def in_stages(goals: list[Floats]) -> None:
+        for goal in goals:
+            _search(route, goal)
 
-    def by_way_of(pose: Floats) -> None:
-        route.go([pose])
-        route.go([rest])
-
-    def detour(_: int) -> None:
-        moving = np.abs(route.pose - rest) > _AT_REST
-        pose = route.pose + moving * random.normal(0, _DETOUR_SIZE, len(rest))
-        pose = np.clip(pose, route.shop.guard.low, route.shop.guard.high)
-        pose[route.shop.robot.gripper_columns] = route.pose[route.shop.robot.gripper_columns]
-        by_way_of(pose)
-
-    def checked(option: tuple) -> None:
-        way, argument = option
-        way(argument)
+    def by_lifting(height: float | None) -> None:
+        if height is None:
+            route.first(_stages(route), in_stages)
+        else:
+            for side in route.shop.robot.arms if height else ():
+                _lift(route, side, height)
+            route.go([route.resting()])
         route.plan()  # near the table or the body, the guard is stricter: no gap may shrink at all
 
-    ways = itertools.chain(
-        [(lifted, height) for height in (hover, 0, 2 * hover)],
-        [(by_way_of, pose) for pose in (rest, *_readied(route))],
-        ((detour, number) for number in range(_DETOURS)),
-    )
-    route.first(ways, checked)
+    try:
+        route.first([route.shop.reaching.hover, 2 * route.shop.reaching.hover, 0, None], by_lifting)
+    except RefusalError as refusal:
+        raise RefusalError(_NO_WAY) from refusal
 
 
-def _readied(route: Route) -> list[Floats]:
-    return [solver.readied(route.pose) for solver in route.shop.arm_alone.values()]
+def _stages(route: Route) -> Iterator[list[Floats]]:
+    """One arm after the other is a far smaller search than both at once."""
+    rest = route.resting()
+    for arm in route.shop.robot.arms.values():
+        waiting, columns = rest.copy(), route.shop.robot.columns(arm.joints)
+        waiting[columns] = route.pose[columns]
+        yield [waiting, rest]
+
+
+def _search(route: Route, goal: Floats) -> None:
+    shop, objects = route.shop, list(route.objects.values())
+
+    def clear(start: Floats, end: Floats) -> bool:
+        line = Motion(shop.robot.joint_names, np.array([0, 1e3]), np.array([start, end]))
+        try:
+            shop.guard.check_limits(line)
+            shop.obstacles.check(line.poses, objects, route.full)
+            shop.guard.check_motion(line)
+        except RefusalError:
+            return False
+        return True
+
+    # Only an arm that has to move may stray, so that no bystander is surprised by the other.
+    leeway, away = np.zeros(len(goal)), np.abs(route.pose - goal) > _AT_REST
+    for arm in shop.robot.arms.values():
+        columns = shop.robot.columns(arm.joints)
+        leeway[columns] = _LEEWAY * away[columns].any()
+    leeway[shop.robot.columns(shop.reaching.torso)] = _LEEWAY / 3
+    low = np.maximum(np.minimum(route.pose, goal) - leeway, shop.guard.low)
+    high = np.minimum(np.maximum(route.pose, goal) + leeway, shop.guard.high)
+    way = find_way(route.pose, goal, low, high, clear)
+    if way is None:
+        raise RefusalError(_NO_WAY)
+    for pose in way:
+        route.go([pose])
 
 
 def _lift(route: Route, side: str, height: float) -> None:

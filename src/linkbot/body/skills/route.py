@@ -47,6 +47,14 @@ class Workshop:
         self.fingers = {side: robot.columns(gripper.joints) for side, gripper in robot.grippers.items()}
         self.rest_heights = {side: self.kinematics.hand(self.rest, side)[0][2] for side in robot.arms}
 
+    def in_view(self, spots: Floats) -> np.ndarray:
+        """On which spots the camera sees an object's whole top from the rest pose, and so finds it again."""
+        camera, thing = self.robot.camera, self.layout.thing
+        origin, axes = self.kinematics.camera(self.rest)
+        seen = (spots + UP * thing.height / 2 - origin) @ axes
+        edges = np.array(camera.size) / 2 / camera.focal_length(camera.size[0])
+        return (np.abs(seen[:, :2]) + 1.2 * thing.radius < edges * seen[:, 2:]).all(axis=1)
+
 
 class Route:
     def __init__(self, shop: Workshop, situation: Situation, pace: float) -> None:
