@@ -1,0 +1,94 @@
+"""The model file of a grammar: its readouts, what it counted, and what it was taught."""
+
+import zlib
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+
+from linkbot.grammar.calibration import Weights
+from linkbot.grammar.comprehension import SHAPES, Comprehension
+from linkbot.grammar.echo import EchoGrammar
+from linkbot.grammar.lessons import Construction, Lessons
+from linkbot.grammar.lexicon import Lexicon
+from linkbot.grammar.model import Grammar, Preset
+from linkbot.grammar.paper import Layout, PaperGrammar, array_shapes
+from linkbot.grammar.production import UNITS, WORDS, Production
+from linkbot.grammar.reader import Reader
+from linkbot.grammar.usage import Usage
+from linkbot.storage.model_file import ModelFile, open_model, save_model
+from linkbot.values.example import Example
+
+KIND = "esn"
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _Settings:
+    preset: Preset
+
+
+@dataclass(frozen=True)
+class _Header:
+    vocabulary: tuple[str, ...]
+    seed: int
+    settings: _Settings
+
+
+@dataclass(frozen=True)
+class _Knowledge:
+    lexicon: Lexicon
+    usage: Usage
+    calibration: Weights
+    lessons: list[Construction]
+    spoken_words: list[str]
+    canonical_orders: dict[str, tuple[int, ...]]
+
+
+def save_grammar(path: Path, grammar: Grammar) -> None:
+    knowledge: _Knowledge | Layout
+    if isinstance(grammar, EchoGrammar):
+        production = grammar.production
+        arrays = grammar.reader.network.readouts | {"production": production.readout}
+        lessons = list(grammar.lessons)
+        knowledge = _Knowledge(
+            grammar.lexicon, grammar.usage, grammar.calibration, lessons, production.words, production.orders
+        )
+    else:
+        assert isinstance(grammar, PaperGrammar)
+        arrays, knowledge = grammar.arrays, grammar.layout
+    packed = {"knowledge": _packed(knowledge), "examples": _packed(grammar.examples)}
+    save_model(
+        path, KIND, _Header(grammar.vocabulary, grammar.seed, _Settings(grammar.preset)), arrays | packed
+    )
+
+
+def load_grammar(path: Path) -> Grammar:
+    file = open_model(Path(path))
+    header = file.metadata(KIND, _Header)
+    examples = partial(_unpacked, file, "examples", file.array("examples"), list[Example])
+    if header.settings.preset == "paper":
+        layout = _unpacked(file, "knowledge", file.array("knowledge"), Layout)
+        arrays = {name: file.array(name, shape) for name, shape in array_shapes(layout).items()}
+        return PaperGrammar(header.seed, examples, layout, arrays)
+    known = _unpacked(file, "knowledge", file.array("knowledge"), _Knowledge)
+    network = Comprehension(header.seed, {name: file.array(name, shape) for name, shape in SHAPES.items()})
+    readout = file.array("production", (WORDS + len(known.spoken_words), UNITS))
+    production = Production(header.seed, known.spoken_words, known.canonical_orders, readout)
+    reader = Reader(known.lexicon, network)
+    return EchoGrammar(examples, reader, known.usage, production, known.calibration, Lessons(known.lessons))
+
+
+def _packed(value: object) -> np.ndarray:
+    return np.frombuffer(zlib.compress(msgspec.json.encode(value)), np.uint8)
+
+
+def _unpacked(file: ModelFile, name: str, packed: np.ndarray, schema: type[T]) -> T:
+    try:
+        return msgspec.json.decode(zlib.decompress(packed.tobytes()), type=schema)
+    except (zlib.error, msgspec.DecodeError) as error:
+        raise file.damaged(f"the array `{name}` cannot be read: {error}") from error
