@@ -62,6 +62,16 @@ class Grounding:
                 return Question(open_.text, answers)
         return Meaning(tuple(grounded))
 
+    def can_do(self, predicate: Predicate) -> bool:
+        words = (predicate.name, *predicate.arguments)
+        things = {*self.layout.names, *self.layout.places}
+        skill = (
+            predicate.name in self.skills
+            and bool(predicate.arguments)
+            and things.issuperset(predicate.arguments)
+        )
+        return skill or bool(self.forms.whole(words) or self.forms.completions(words))
+
     def possible_actions(self, objects: Objects) -> list[Words]:
         """Every single action that needs no question on this table."""
         names = [thing.name for thing in _seen(objects) if "_" not in thing.name]
@@ -143,6 +153,9 @@ class Grounding:
             if "" in sides or len(sides) < len(matches):
                 raise RefusalError(f"I see more than one that could be the {name} one.")
             raise _OpenError(f"Which one: on {self._whose} {listed(list(sides))}?", sides)
+        if predicate.name == "put" and not rest:
+            places = {place: ("put", name, place) for place in self.layout.places}
+            raise _OpenError(f"Where: {listed(list(places))}?", places)
         # An object that is not in sight may be in a hand, which the skill knows.
         return (predicate.name, matches[0].name if matches else name, *map(self.turned, rest))
 

@@ -14,7 +14,7 @@ from linkbot.values.words import Words
 if TYPE_CHECKING:
     from linkbot.grammar.model import Form, Grammar
 
-_NO_SENSE = "I know those words, but not as a command."
+NO_SENSE = "I know those words, but not as a command."
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class MotionReader:
         content = self._lexicon.content(words)
         whole = self._forms.whole(content)
         if not self._lexicon.fillers_fit(words) or not (whole or self._forms.completions(content)):
-            raise RefusalError(_NO_SENSE)
+            raise RefusalError(NO_SENSE)
         if whole:
             return Reading(bare_meaning(whole))
         # Put what was said in the network's order, so that the dialogue can ask for the rest.
@@ -94,7 +94,7 @@ class GrammarReader:
         if understanding.unknown:
             raise UnknownWordError(understanding.unknown)
         if understanding.meaning is None:
-            raise RefusalError(_NO_SENSE)
+            raise RefusalError(NO_SENSE)
         return Reading(understanding.meaning, understanding.sure)
 
     def learn(self, examples: Sequence[Example]) -> None:

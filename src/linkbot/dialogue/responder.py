@@ -10,7 +10,7 @@ from linkbot.dialogue.describing import describe
 from linkbot.dialogue.lessons import COMMANDS, DESCRIPTIONS, Lessons
 from linkbot.dialogue.lexicon import arguments, bare_words
 from linkbot.dialogue.phrases import listed, load_phrases
-from linkbot.dialogue.readers import plainly
+from linkbot.dialogue.readers import NO_SENSE, plainly
 from linkbot.dialogue.turns import MODES
 from linkbot.dialogue.tutor import Tutor
 from linkbot.values.errors import RefusalError
@@ -134,6 +134,8 @@ class Responder:
         if sure:
             self.talk.perform(meaning)
             return
+        if not all(map(self.talk.grounding.can_do, meaning.predicates)):
+            raise RefusalError(NO_SENSE)
 
         def learn_and_do() -> None:
             self.tutor.learn(sentence.words, meaning)

@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -25,6 +25,8 @@ class Exercise:
     meaning: Meaning
     prompt: str
     keep: Callable[[Words], object]
+    # Objects and places that the sentence may name only if the meaning does, or the lesson would spoil them.
+    names: Collection[str] = ()
 
 
 def random_actions(actions: Sequence[Words], count: int, chance: random.Random) -> Meaning:
@@ -35,8 +37,8 @@ def random_actions(actions: Sequence[Words], count: int, chance: random.Random) 
 class Practice:
     """Random actions without end. Each sentence becomes a lesson."""
 
-    def __init__(self, lessons: Lessons, most_actions: int) -> None:
-        self._lessons, self._most_actions = lessons, most_actions
+    def __init__(self, lessons: Lessons, most_actions: int, names: Collection[str]) -> None:
+        self._lessons, self._most_actions, self._names = lessons, most_actions, names
         self._chance = random.Random(len(lessons.taught))
 
     def exercises(self, actions: Sequence[Words]) -> Iterator[Exercise]:
@@ -46,11 +48,14 @@ class Practice:
     def _exercise(self, actions: Sequence[Words]) -> Exercise:
         meaning = random_actions(actions, self._chance.randint(1, self._most_actions), self._chance)
         return Exercise(
-            meaning, "How would you ask for that?", partial(self._lessons.teach, COMMANDS, meaning)
+            meaning,
+            "How would you ask for that?",
+            partial(self._lessons.teach, COMMANDS, meaning),
+            self._names,
         )
 
 
-class Collection:
+class Study:
     """One list of actions for every speaker. Each sentence goes to a corpus file, and none is learned."""
 
     def __init__(self, file: Path, speaker: str, meanings: Sequence[Meaning]) -> None:

@@ -8,8 +8,9 @@ from functools import partial
 from linkbot.dialogue.conversation import Conversation
 from linkbot.dialogue.describing import row
 from linkbot.dialogue.lessons import COMMANDS, DESCRIPTIONS, Lessons
+from linkbot.dialogue.lexicon import arguments
 from linkbot.dialogue.readers import plainly
-from linkbot.dialogue.syllabus import Collection, Exercise, Practice
+from linkbot.dialogue.syllabus import Exercise, Practice, Study
 from linkbot.dialogue.turns import mode_machine
 from linkbot.storage.profile import Lesson
 from linkbot.values.errors import RefusalError
@@ -21,7 +22,7 @@ _MOST_FAILURES = 8
 
 
 class Tutor:
-    def __init__(self, talk: Conversation, lessons: Lessons, syllabus: Practice | Collection) -> None:
+    def __init__(self, talk: Conversation, lessons: Lessons, syllabus: Practice | Study) -> None:
         self._talk, self._lessons, self._syllabus = talk, lessons, syllabus
         self._modes = mode_machine()
         self._exercises: Iterator[Exercise] = iter(())
@@ -124,6 +125,13 @@ class Tutor:
         self._talk.listen(exercise.prompt, partial(self._check, exercise))
 
     def _check(self, exercise: Exercise, words: Words) -> None:
+        if strangers := [
+            word for word in words if word in exercise.names and word not in arguments(exercise.meaning)
+        ]:
+            again = f'This one is about: {plainly(exercise.meaning)}. Please say it without "{strangers[0]}".'
+            self._talk.listen(again, partial(self._check, exercise))
+            return
+
         def keep() -> None:
             exercise.keep(words)
             self.learned_at = self._talk.now
@@ -141,4 +149,9 @@ class Tutor:
             relation = Predicate("right", pair[::-1]) if number % 2 else Predicate("left", pair)
             meaning = Meaning((relation,))
             prompt = "Tell me where the {} is, beside the {}.".format(*relation.arguments)
-            yield Exercise(meaning, prompt, partial(self._lessons.teach, DESCRIPTIONS, meaning))
+            yield Exercise(
+                meaning,
+                prompt,
+                partial(self._lessons.teach, DESCRIPTIONS, meaning),
+                self._talk.grounding.layout.names,
+            )

@@ -11,7 +11,7 @@ from linkbot.dialogue.language import Language
 from linkbot.dialogue.lessons import COMMANDS, DESCRIPTIONS, Lessons
 from linkbot.dialogue.responder import Responder
 from linkbot.dialogue.supervisor import Supervisor
-from linkbot.dialogue.syllabus import Collection, Practice, read_actions
+from linkbot.dialogue.syllabus import Practice, Study, read_actions
 from linkbot.dialogue.tutor import Tutor
 from linkbot.stack.models import choose_models
 from linkbot.stack.setup import Setup
@@ -37,10 +37,11 @@ def build_supervisor(setup: Setup) -> Supervisor:
         grounding.language.reload()
         lessons.reload()
 
-    syllabus: Practice | Collection = Practice(lessons, 1 if grounding.language.models.core == "mtrnn" else 2)
+    most_actions = 1 if grounding.language.models.core == "mtrnn" else 2
+    syllabus: Practice | Study = Practice(lessons, most_actions, {*setup.layout.names, *setup.layout.places})
     if options.collect:
         actions = read_actions(Path(options.collect_actions)) if options.collect_actions else []
-        syllabus = Collection(Path(options.collect), options.collect_speaker, actions)
+        syllabus = Study(Path(options.collect), options.collect_speaker, actions)
     apprentice = Apprentice(talk, lessons, ShownMotions(setup.profile, options.robot), reload)
     responder = Responder(talk, lessons, Tutor(talk, lessons, syllabus), apprentice)
     return Supervisor(responder, opening="teach_actions" if options.collect else "")
