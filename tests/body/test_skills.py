@@ -109,7 +109,7 @@ def test_an_open_hand_holds_nothing_whatever_was_expected(icub):
         ("violin", "grasp", "I need to know which object."),
         ("violin,drum", "point violin drum", "I can only point at one thing at a time."),
         ("violin", "put violin stop", "I only know the places left, middle, right."),
-        ("violin", ", ".join(["push violin"] * 8), "It would fall off the table."),
+        ("violin", ", ".join(["push violin"] * 8), "I could not reach it again from there."),
     ],
 )
 def test_what_cannot_be_done_is_refused_in_words_that_can_be_spoken(icub, scene, meaning, reason):

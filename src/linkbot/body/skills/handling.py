@@ -92,6 +92,8 @@ def push_away(route: Route, side: str, thing: SceneObject) -> None:
             raise RefusalError("It would fall off the table.")
         if _room(route, np.array([start + forward * _PUSH / 2, end]), thing.name).min() < _PASSING_ROOM:
             raise RefusalError("Something is in the way.")
+        if not _can_take_back(route, side, end):
+            raise RefusalError("I could not reach it again from there.")
         behind = start - forward * (radius + _RUN_UP)
         route.travel(route.solve(side, gripper.pusher, _above(route, behind), aims))
         route.trace(route.line(side, gripper.pusher, [behind], aims))
@@ -129,6 +131,16 @@ def free_spots(route: Route, near: Sequence[float], place: str = "", moving: str
         chosen.append(spots[0])
         spots = spots[np.linalg.norm(spots - spots[0], axis=1) > 1.5 * _SPOT_GRID]
     return chosen
+
+
+def _can_take_back(route: Route, side: str, spot: Floats) -> bool:
+    shop, centre = route.shop, route.shop.robot.grippers[side].centre
+    try:
+        for target in (spot, _above(route, spot)):
+            route.solve(side, centre, target + np.array([_RUN_UP, 0, 0]), _aims(route, side))
+    except RefusalError:
+        return False
+    return bool(shop.layout.place_at(tuple(spot)) and shop.in_view(spot[None])[0])
 
 
 def _come_down(route: Route, side: str, spot: Floats, meets: str) -> list[Floats]:
