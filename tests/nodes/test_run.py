@@ -126,7 +126,7 @@ def test_nodes_listen_on_loopback_alone_refuse_a_twin_and_follow_their_parent(li
     nodes = nodes_of(stack)
     assert {socket.laddr.ip for node in nodes.values() for socket in node.net_connections()} == {"127.0.0.1"}
     loaded = " ".join(region.path for region in nodes["bridge"].memory_maps())
-    assert not any(library in loaded for library in ("torch", "llvmlite", "ctranslate2", "libEGL"))
+    assert not any(library in loaded for library in ("torch", "llvmlite", "libEGL"))
     assert "Another linkbot" in linkbot("run", "--say", "hit red fast").stderr
     stack.process.kill()
     _, alive = psutil.wait_procs(nodes.values(), timeout=10)

@@ -24,6 +24,7 @@ class Link:
     send: Send = lambda topic, value: None  # for the topics in `Backend.writes`, from any thread
     clock: Callable[[], float] = lambda: 0.0
     node: Any = None  # the bridge's rclpy node, for a backend that speaks ROS
+    window: bool = False  # a simulator may open its own
 
 
 @dataclass(frozen=True, eq=False)

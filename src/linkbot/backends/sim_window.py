@@ -1,17 +1,21 @@
 """A window on the built-in simulator."""
 
-from collections.abc import Sequence
+import time
 from typing import Any
 
 import mujoco
 import mujoco.viewer
+import numpy as np
 
 from linkbot.backends.stage import stage_spec
 from linkbot.body.description import Robot
 from linkbot.body.layout import Layout
+from linkbot.values.event import Event
 from linkbot.values.part import Part, Send
-from linkbot.values.scene import SceneObject
 from linkbot.values.sensing import Joints
+
+_DAMPING = 2e-3
+_CLOSING = 0.3  # seconds that the viewer's own thread needs to let go of the window
 
 
 def face_the_robot(camera: Any, robot: Robot, layout: Layout) -> None:
@@ -28,24 +32,53 @@ def _chain(robot: Robot, link: str) -> list[Any]:
 
 
 class SimWindow(Part):
-    """Closing the window leaves the robot running."""
+    """Closing the window leaves the robot running. Limp arms follow a double click and a Ctrl-right-drag."""
 
-    def __init__(self, send: Send, robot: Robot, layout: Layout, objects: Sequence[SceneObject]) -> None:
+    writes = ("guide",)
+
+    def __init__(self, send: Send, robot: Robot, layout: Layout) -> None:
         super().__init__(send)
-        self._model = stage_spec(robot, layout, objects).compile()
+        self._robot, self._layout = robot, layout
+        self._viewer: Any = None
+        self._limp = False
+
+    def on_arrangement(self, scene: str, now: float) -> None:
+        if self._viewer and not self._viewer.is_running():
+            return
+        self.close(now)
+        self._model = stage_spec(self._robot, self._layout, self._layout.arrange(scene)).compile()
         self._data = mujoco.MjData(self._model)
         self._viewer = mujoco.viewer.launch_passive(
             self._model, self._data, show_left_ui=False, show_right_ui=False
         )
         with self._viewer.lock():
-            face_the_robot(self._viewer.cam, robot, layout)
+            face_the_robot(self._viewer.cam, self._robot, self._layout)
+
+    def on_arm(self, arm: Event, now: float) -> None:
+        self._limp = arm.kind == "limp"
 
     def on_world(self, world: Joints, now: float) -> None:
-        if self._viewer.is_running():
+        if self._viewer and self._viewer.is_running() and len(world.angles) == self._model.nq:
             with self._viewer.lock():
                 self._data.qpos[:] = world.angles
                 mujoco.mj_fwdPosition(self._model, self._data)
+                if self._limp and self._viewer.perturb.active:
+                    self._drag(self._viewer.perturb, now)
             self._viewer.sync()
 
     def close(self, now: float) -> None:
-        self._viewer.close()
+        if self._viewer:
+            self._viewer.close()
+            time.sleep(_CLOSING)
+
+    def _drag(self, mouse: Any, now: float) -> None:
+        """One damped least-squares step that brings the picked point towards the mouse."""
+        body = self._data.body(mouse.select)
+        point = body.xpos + body.xmat.reshape(3, 3) @ mouse.localpos
+        jacobian = np.zeros((3, self._model.nv))
+        mujoco.mj_jac(self._model, self._data, jacobian, None, point, mouse.select)
+        names = tuple(name for arm in self._robot.arms.values() for name in arm.joints)
+        columns = self._robot.columns(names)
+        arms = jacobian[:, columns]
+        step = arms.T @ np.linalg.solve(arms @ arms.T + _DAMPING * np.eye(3), mouse.refselpos - point)
+        self.send("guide", Joints(now, names, self._data.qpos[columns] + step / 2))

@@ -1,5 +1,7 @@
 """The built-in simulator as a backend: its arms can go limp and be dragged, and its table laid anew."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import mujoco
@@ -10,9 +12,11 @@ from linkbot.backends.mujoco import MujocoBackend
 from linkbot.values.episode import Floats
 from linkbot.values.errors import LinkbotError
 from linkbot.values.part import Part
+from linkbot.values.scene import Scene, SceneObject
 from linkbot.values.sensing import Joints
 
 _HAND_SPEED = 3.0  # radians a second at which a guiding hand moves a joint
+_SAME_SPOT = 0.02  # metres; more than vision errs by
 
 
 class Simulator(MujocoBackend, Backend):
@@ -50,11 +54,23 @@ class Simulator(MujocoBackend, Backend):
             self._guided[columns] = np.clip(joints.angles, *self.model.jnt_range[columns].T)
 
     def arrange(self, scene: str) -> None:
+        self._lay(self.link.layout.arrange(scene))
+
+    def restage(self, seen: Sequence[SceneObject]) -> None:
+        """Lay the table as a recording shows it, unless it is so already or the arms are busy."""
+        robot, pose, here = self.link.robot, self.data.qpos[: self.model.nu], self.objects()
+        same = len(seen) == len(here) and all(
+            thing.name in here and math.dist(here[thing.name], thing.position) <= _SAME_SPOT for thing in seen
+        )
+        if not same and np.abs(pose - robot.rest_pose).max() <= 0.1:
+            self._lay(seen)
+
+    def _lay(self, objects: Sequence[SceneObject]) -> None:
         robot, layout, joints = self.link.robot, self.link.layout, self.model.nu
         pose, command = self.data.qpos[:joints].copy(), self.data.ctrl.copy()
         if np.abs(pose - robot.rest_pose).max() > 0.1:
             raise LinkbotError("The table can be laid anew only while the arms are at rest.")
-        super().__init__(robot, layout, layout.arrange(scene))
+        super().__init__(robot, layout, objects)
         self.data.qpos[:joints], self.data.ctrl[:] = pose, command
         mujoco.mj_forward(self.model, self.data)
 
@@ -74,6 +90,9 @@ class Stagehand(Part):
             self._simulator.guide(joints)
         except LinkbotError as error:
             self.tell("events", "refused", now, reason=str(error))
+
+    def on_restage(self, scene: Scene, now: float) -> None:
+        self._simulator.restage(scene.objects)
 
     def on_arrange(self, scene: str, now: float) -> None:
         try:

@@ -17,7 +17,7 @@ class LearnedMotions:
     def __init__(self, models: Sequence[MotionModel], guard: Guard, layout: Layout) -> None:
         self._models, self._guard, self._layout = models, guard, layout
         self.joints = tuple(dict.fromkeys(joint for model in models for joint in model.joints))
-        seen = self._features(())
+        seen = self.features(())
         for model in models:
             guard.robot.columns(model.joints)
             if unseen := set(model.scene_features) - set(seen):
@@ -27,13 +27,13 @@ class LearnedMotions:
                 )
 
     def knows(self, words: Words) -> bool:
-        return self._model_for(words) is not None
+        return self.model_for(words) is not None
 
     def motion(self, words: Words, objects: tuple[SceneObject, ...]) -> Motion:
         """It starts at the model's own rest pose, wherever the arms are."""
-        model = self._model_for(words)
+        model = self.model_for(words)
         assert model is not None
-        features = self._features(objects)
+        features = self.features(objects)
         motion = rehearse(model, words, {name: features[name] for name in model.scene_features})
         return self._guard.whole_body(motion, self._guard.robot.rest_pose)
 
@@ -45,10 +45,10 @@ class LearnedMotions:
                 return words
         return None
 
-    def _model_for(self, words: Words) -> MotionModel | None:
+    def model_for(self, words: Words) -> MotionModel | None:
         """The model that was taught this very sentence, or else the last that has its words."""
         able = [model for model in self._models if set(words) <= set(model.vocabulary)]
         return max(reversed(able), key=lambda model: words in model.sentences, default=None)
 
-    def _features(self, objects: tuple[SceneObject, ...]) -> dict[str, float]:
+    def features(self, objects: tuple[SceneObject, ...]) -> dict[str, float]:
         return hue_features(dict.fromkeys(self._layout.places) | Scene(0, objects).hues())

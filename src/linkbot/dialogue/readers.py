@@ -83,14 +83,14 @@ class GrammarReader:
     """For the esn core, and for describing scenes."""
 
     def __init__(self, grammar: "Grammar") -> None:
-        self._grammar = grammar
+        self.grammar = grammar
 
     @property
     def sentences(self) -> Sequence[Words]:
-        return self._grammar.sentences
+        return self.grammar.sentences
 
     def read(self, words: Words) -> Reading:
-        understanding = self._grammar.understand(words)
+        understanding = self.grammar.understand(words)
         if understanding.unknown:
             raise UnknownWordError(understanding.unknown)
         if understanding.meaning is None:
@@ -99,10 +99,10 @@ class GrammarReader:
 
     def learn(self, examples: Sequence[Example]) -> None:
         if examples:
-            self._grammar.learn_all(examples)
+            self.grammar.learn_all(examples)
 
     def phrase(self, meaning: Meaning, form: "Form" = "canonical") -> str:
-        return " ".join(self._grammar.phrase(meaning, form) or ())
+        return " ".join(self.grammar.phrase(meaning, form) or ())
 
 
 def plainly(meaning: Meaning) -> str:

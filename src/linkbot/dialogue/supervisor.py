@@ -215,6 +215,7 @@ class Supervisor(Part):
         fields |= {
             "showing": " ".join(self._apprentice.name),
             "training": "yes" * self._apprentice.shown.training,
+            "progress": self._apprentice.shown.progress,
         }
         if (state := (self._talk.state, fields)) != self._published:
             self._published = state

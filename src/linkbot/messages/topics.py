@@ -32,6 +32,7 @@ TOPICS = {
     # Internal
     "utterance": Topic(_EVENT, "event", joined=True),
     "partial": Topic(_TEXT, "text"),
+    "microphone": Topic("std_msgs/Int16MultiArray", "audio", "sensor", depth=2000),  # only while recorded
     "listening": Topic(_EVENT, "event"),
     "speaking": Topic(_EVENT, "event", "state"),
     "vocabulary": Topic(_TEXT, "text", "state", depth=1),
@@ -47,6 +48,7 @@ TOPICS = {
     # Internal, for the built-in simulator
     "arrange": Topic(_TEXT, "text"),
     "arrangement": Topic(_TEXT, "text", "state", depth=1),
+    "restage": Topic("visualization_msgs/MarkerArray", "scene"),
     "guide": Topic(_JOINTS, "joints"),
     "world": Topic(_JOINTS, "joints", "sensor", depth=1),
 }

@@ -34,7 +34,10 @@ def _nodes(context: LaunchContext) -> list[Any]:
         values[option.name] = (
             [part.strip() for part in text.split(_SEPARATOR) if part.strip()] if option.repeats else text
         )
-    plan = RunPlan(make_options(values))
+    return launch_actions(RunPlan(make_options(values)))
+
+
+def launch_actions(plan: RunPlan) -> list[Any]:
     nodes = [_node(plan, process) for process in plan.processes]
     return [*nodes, RegisterEventHandler(OnShutdown(on_shutdown=lambda event, context: plan.close()))]
 

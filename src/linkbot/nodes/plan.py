@@ -5,6 +5,7 @@ import os
 import socket
 import sys
 import tempfile
+import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,6 +47,12 @@ class RunPlan:
         setup.objects  # noqa: B018 (raises for a scene that cannot be built)
         self.namespace = "/" + options.namespace.strip("/")
         self.remappings = setup.kind.remap
+        if options.replay:  # its clock must not reach a stack that runs beside it
+            self.remappings = {topic: self.namespace + topic for topic in ("/clock", "/diagnostics")}
+        if "recorder" in nodes:
+            from linkbot.storage.bags.files import check_unused
+
+            check_unused(Path(options.record))
         self._claims = [_claim(self.namespace, name) for name in nodes]
         self._folder = tempfile.TemporaryDirectory(prefix="linkbot-")
         self.parameters = Path(self._folder.name) / "parameters.yaml"
@@ -84,7 +91,9 @@ _Quoted.add_representer(
 
 
 def _parameter_file(setup: Setup) -> str:
-    values = {"use_sim_time": setup.kind.sim_time} | msgspec.to_builtins(setup.options)
+    values = {"use_sim_time": setup.kind.sim_time, "run": uuid.uuid4().hex} | msgspec.to_builtins(
+        setup.options
+    )
     return yaml.dump({"/**": {"ros__parameters": values}}, Dumper=_Quoted)
 
 

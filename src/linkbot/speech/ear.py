@@ -3,6 +3,7 @@
 import math
 import queue
 import threading
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -33,16 +34,20 @@ class EarSettings:
     rate: int
     channels: int
     essential: bool  # without a recogniser the run is pointless; otherwise the user can still type
+    recorded: bool = False  # all that it takes in goes out again on `microphone`
+    unhurried: bool = False  # in a replay the clock waits, so the computer's speed changes nothing
 
 
 class Ear(Part):
     """Recognition has a thread of its own, so that each block is stamped when it arrives."""
 
-    writes = ("utterance", "partial", "latch")
+    writes: tuple[str, ...] = ("utterance", "partial", "latch")
 
     def __init__(self, send: Send, clock: Callable[[], float], settings: EarSettings) -> None:
         super().__init__(send)
         self._clock, self._settings = clock, settings
+        if settings.recorded:
+            self.writes = (*self.writes, "microphone")
         self._converter = Converter(settings.rate, settings.channels)
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._queued = self._fed = 0  # samples; each is counted by one thread
@@ -73,6 +78,8 @@ class Ear(Part):
         if request.kind == "mark":
             self._put(lambda listener: listener.flush(now))
             self._put(lambda listener: self.send("utterance", request))
+        elif request.kind == "echo":  # a mark that leaves the sentence open
+            self._put(lambda listener: self.tell("utterance", "mark", now, name=request["name"]))
         else:
             self._put(lambda listener: listener.set_talk(request.kind == "talk", now))
 
@@ -127,6 +134,8 @@ class Ear(Part):
             self._take(samples, now)
 
     def _take(self, samples: np.ndarray, now: float) -> None:
+        if self._settings.recorded:
+            self.send("microphone", samples)
         if not self._ready or self._queued - self._fed > MAX_BACKLOG:
             return
 
@@ -157,7 +166,8 @@ class Ear(Part):
             self._recogniser = load_recogniser(
                 settings.recogniser, [(word,) for word in settings.stop_words], settings.model
             )
-            listener = Listener(self._recogniser, settings.push_to_talk, settings.stop_words)
+            stopwatch = (lambda: 0.0) if settings.unhurried else time.perf_counter
+            listener = Listener(self._recogniser, settings.push_to_talk, settings.stop_words, stopwatch)
             while job := self._jobs.get():
                 for heard in job(listener) or ():
                     self._pass_on(heard)
@@ -166,7 +176,7 @@ class Ear(Part):
 
     def _pass_on(self, heard: Partial | Stop | Utterance) -> None:
         if isinstance(heard, Stop):
-            self.tell("latch", "stop", self._clock(), reason="You told me to.")
+            self.tell("latch", "stop", self._clock(), reason="You told me to.", by="voice")
         elif isinstance(heard, Partial):
             self.send("partial", heard.text)
         elif heard.text or heard.free_text:

@@ -56,7 +56,10 @@ class Options(Settings, frozen=True, omit_defaults=True):
     collect_speaker: str = ""
     collect_actions: str = ""
     replay: str = ""  # the bag that the player feeds in
+    profiles: str = ""  # the folder that holds the profiles, where it is not the user's own
+    run: str = ""  # tells this run from every other, for a node that starts again
     without: tuple[str, ...] = ()  # nodes that the graph does without
+    demo: str = ""  # an audio file that the console plays when its page first opens
     launched: bool = False  # by `ros2 launch`, which keeps standard input to itself
     order: tuple[str, ...] = ()  # "say" or "wav" for each scripted step
 

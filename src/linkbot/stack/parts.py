@@ -98,7 +98,9 @@ def speech_in(setup: Setup) -> Part:
         stop_words=load_phrases().stop,
         rate=16000 if options.wav else options.audio_rate,
         channels=1 if options.wav else options.audio_channels,
-        essential=bool(options.wav or options.speech_model or options.speech != "whisper"),
+        essential=bool(options.wav or options.replay or options.speech_model or options.speech != "whisper"),
+        recorded=bool(options.record and options.record_audio),
+        unhurried=bool(options.replay),
     )
     return Ear(setup.send, setup.clock, settings)
 
@@ -113,7 +115,7 @@ def speech_out(setup: Setup) -> Part:
 def sim_window(setup: Setup) -> Part:
     from linkbot.backends.sim_window import SimWindow
 
-    return SimWindow(setup.send, setup.robot, setup.layout, setup.objects)
+    return SimWindow(setup.send, setup.robot, setup.layout)
 
 
 def terminal(setup: Setup) -> Part:

@@ -28,7 +28,7 @@ class Setup:
 
     @cached_property
     def profile(self) -> Profile:
-        return Profile(self.options.profile)
+        return Profile(self.options.profile, self.options.profiles)
 
     @property
     def calibration_file(self) -> Path:

@@ -25,12 +25,12 @@ class Lesson:
 class Profile:
     """Each lesson is one small corpus file, so a crash loses none that was confirmed."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, within: str = "") -> None:
         if not _NAME.fullmatch(name):
             raise LinkbotError(
                 f"'{name}' cannot name a profile; use up to 64 letters, digits, spaces, - and _."
             )
-        self.folder = data_folder() / name
+        self.folder = Path(within or data_folder()) / name
         self._version = self.folder / "format"
         if self._version.exists() and self._version.read_bytes().strip() != b"%d" % FORMAT_VERSION:
             raise LinkbotError(f"The profile in {self.folder} is from a newer linkbot; upgrade to open it.")

@@ -14,6 +14,8 @@ from linkbot.values.episode import Episode, Motion
 from linkbot.values.errors import LinkbotError
 from linkbot.values.words import Words
 
+_TAIL = 600  # bytes
+
 
 class ShownMotions:
     """Training runs in a process of its own, behind the rest of the stack."""
@@ -29,6 +31,10 @@ class ShownMotions:
     @property
     def training(self) -> bool:
         return self._training is not None
+
+    @property
+    def progress(self) -> str:
+        return self._last_line() if self._training else ""
 
     def sentences(self) -> list[Words]:
         return list(dict.fromkeys(episode.words for episode in self.episodes))
@@ -83,9 +89,8 @@ class ShownMotions:
         if self._training is None or self._training.poll() is None:
             return False
         status, self._training = self._training.returncode, None
-        with self._log as log:
-            log.seek(0)
-            last_line = log.read().decode(errors="replace").strip().rpartition("\n")[2]
+        last_line = self._last_line()
+        self._log.close()
         if status:
             raise LinkbotError(f"I could not learn from the demonstrations, which I have kept. {last_line}")
         # Dated by its start, so that a demonstration added meanwhile still counts as new.
@@ -100,3 +105,8 @@ class ShownMotions:
             self._training = None
             self._log.close()
             self._draft.unlink(missing_ok=True)
+
+    def _last_line(self) -> str:
+        log = self._log.fileno()
+        tail = os.pread(log, _TAIL, max(0, os.fstat(log).st_size - _TAIL))
+        return (tail.decode(errors="replace").strip().splitlines() or [""])[-1]
