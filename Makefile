@@ -3,16 +3,23 @@ PYTHON ?= $(firstword $(foreach name,python3.12 python3.11 python3.10,$(if $(she
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 SYSTEM := espeak-ng libegl1 libgl1-mesa-dri libportaudio2 iproute2
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+APT := $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq --no-install-recommends
 # Only tests and benchmarks use torch. Its CPU build spares gigabytes of CUDA.
 TORCH := torch==2.13.0+cpu
 
-.PHONY: demo test lint install system
+.PHONY: demo test test-backends lint install system
 
 demo: install
 	$(BIN)/linkbot demo
 
 test: lint
-	tests/loopback $(BIN)/pytest
+	tests/loopback $(BIN)/pytest --ignore tests/contract
+
+# Every backend against its peer, with nothing skipped. Gazebo and YARP come from conda-forge, by micromamba.
+test-backends: .venv/developing
+	tests/contract/install
+	LINKBOT_ALL_PEERS=1 tests/loopback $(BIN)/pytest tests/contract
 
 lint: .venv/developing
 	$(BIN)/ruff check .
@@ -24,10 +31,7 @@ install: .venv/installed
 
 system:
 	@if ! command -v dpkg >/dev/null; then echo "Make sure that your system has: $(SYSTEM)" >&2; \
-	elif ! dpkg -s $(SYSTEM) >/dev/null 2>&1; then \
-		sudo=$$([ $$(id -u) = 0 ] || echo sudo); echo "Installing $(SYSTEM)" >&2; \
-		$$sudo apt-get update -qq && $$sudo apt-get install -y -qq --no-install-recommends $(SYSTEM); \
-	fi
+	elif ! dpkg -s $(SYSTEM) >/dev/null 2>&1; then echo "Installing $(SYSTEM)" >&2; $(APT) $(SYSTEM); fi
 
 .venv/installed: pyproject.toml setup.py constraints.txt | system
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
@@ -38,5 +42,6 @@ system:
 
 .venv/developing: .venv/installed
 	$(PIP) --editable ".[ros,dev]"
+	command -v chromium >/dev/null || { $(APT) chromium; } || echo "Without Chromium, the console's tests skip." >&2
 	$(PIP) $(TORCH) 2>/dev/null || $(PIP) --extra-index-url https://download.pytorch.org/whl/cpu $(TORCH)
 	touch $@

@@ -14,6 +14,6 @@ vision: {nice: 10}
 sim_camera: {when: simulated, nice: 10, draws: true}
 sim_window: {when: windowed, nice: 15, optional: true}
 recorder: {when: recording, builder: "linkbot.nodes.recorder:build", nice: 5}
-player: {when: replaying, builder: "linkbot.nodes.player:build", nice: 2}
+player: {when: replaying, builder: "linkbot.nodes.player:build", nice: 2, draws: true, leads: true}
 console: {when: serving, builder: "linkbot.console.part:build", nice: 5, draws: true}
 terminal: {nice: 5, draws: true, leads: true}

@@ -6,6 +6,7 @@ Each builder imports only what its part needs, so that the bridge loads no netwo
 import importlib
 from typing import TYPE_CHECKING
 
+from linkbot.stack.graph import graph_nodes, has_display
 from linkbot.stack.setup import Setup
 from linkbot.values.part import Part
 
@@ -26,8 +27,9 @@ def bridge(setup: Setup) -> list[Part]:
     from linkbot.speech.mouth import Mouth
 
     options = setup.options
+    window = has_display() and not options.headless
     link = Link(
-        setup.robot, setup.layout, setup.objects, options.address, setup.send, setup.clock, setup.node
+        setup.robot, setup.layout, setup.objects, options.address, setup.send, setup.clock, setup.node, window
     )
     backend: Backend
     beside: list[Part] = []
@@ -119,7 +121,6 @@ def sim_window(setup: Setup) -> Part:
 
 
 def terminal(setup: Setup) -> Part:
-    from linkbot.stack.graph import graph_nodes
     from linkbot.stack.terminal import Terminal
 
     others = [name for name, node in graph_nodes(setup.options).items() if not (node.leads or node.optional)]
