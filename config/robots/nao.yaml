@@ -32,6 +32,12 @@ arms:
 
 reaching: {tip_radius: 0.017, press: 0.004, pointing_gap: 0.072, hover: 0.05}
 
+# The arms draw back from the table, and then hang beside the body, where going limp moves them little.
+parking:
+  - {LShoulderPitch: 1.95, LElbowRoll: -1.5, RShoulderPitch: 1.95, RElbowRoll: 1.5}
+  - {LShoulderPitch: 2.0, LElbowRoll: -0.7, RShoulderPitch: 2.0, RElbowRoll: 0.7}
+  - {LShoulderPitch: 1.62, LShoulderRoll: 0.15, LElbowRoll: -0.2, RShoulderPitch: 1.62, RShoulderRoll: -0.15, RElbowRoll: 0.2}
+
 # The bottom camera: the top one does not see what is within reach.
 camera: {link: HeadPitch, offset: [0.05071, 0, 0.01774], pitch: 0.692896, horizontal_view: 1.06290551, size: [320, 240]}
 

@@ -25,6 +25,7 @@ class Link:
     clock: Callable[[], float] = lambda: 0.0
     node: Any = None  # the bridge's rclpy node, for a backend that speaks ROS
     window: bool = False  # a simulator may open its own
+    listens: bool = True  # the robot's microphones are wanted on `audio`
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,10 @@ class Backend:
 
     def relax(self) -> None:
         """Let the arms go limp. Readings say that the robot is not engaged from now on."""
+
+    def notice(self, now: float) -> str:
+        """What the user should know though the arms work, such as silent microphones."""
+        return ""
 
     def close(self) -> None:
         """Leave the robot where it is, and let go of it."""

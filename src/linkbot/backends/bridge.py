@@ -19,7 +19,7 @@ IDLE = 300.0  # seconds after which a real robot parks its arms
 
 _LONGEST_WAKING = 30.0
 _PARKING = "parking"
-_PARKING_LEG = 1.1  # seconds
+_PARKING_LEG = 1.3  # seconds
 _AT_REST = 0.08  # radians
 _HEARTBEAT = 0.2
 _DRAWING_PERIOD = 0.039
@@ -124,7 +124,8 @@ class Bridge(Part):
             self._report(now)
 
     def notice(self, now: float) -> str:
-        return f"Latched until `resume`: {self._reason}" if self._state == "latched" else ""
+        latch = f"Latched until `resume`: {self._reason}" if self.latched else ""
+        return f"{latch} {self.backend.notice(now)}".strip()
 
     def wind_down(self, now: float) -> bool:
         if self._follower.target and self._follower.target.owner.startswith(_PARKING):
@@ -139,6 +140,10 @@ class Bridge(Part):
         if self._follower.target:
             self.stop("linkbot is shutting down.", now)
         self.backend.close()
+
+    @property
+    def latched(self) -> bool:
+        return self._state == "latched"
 
     @property
     def _idle(self) -> bool:

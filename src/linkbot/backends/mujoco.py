@@ -21,8 +21,6 @@ _UPRIGHT = 0.9  # the cosine of the largest tilt at which an object still stands
 
 
 class MujocoBackend:
-    starts_latched = False
-
     def __init__(self, robot: Robot, layout: Layout, objects: Sequence[SceneObject]) -> None:
         self.model = stage_spec(robot, layout, objects, painted=False).compile()
         self.data = mujoco.MjData(self.model)

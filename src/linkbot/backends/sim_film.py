@@ -19,14 +19,15 @@ from linkbot.values.scene import SceneObject
 from linkbot.values.sensing import Joints
 
 _SIZE = (800, 480)
-_INSET = (176, 132)
-_RATE = 15
+_INSET = (200, 150)
+_RATE = 12
 _FONT = cv2.FONT_HERSHEY_DUPLEX
 
 
 class Film:
     def __init__(self, robot: Robot, layout: Layout, objects: Sequence[SceneObject]) -> None:
         self._drawing = Drawing(stage_spec(robot, layout, objects), _SIZE, fine=True)
+        self._own_view = Drawing(stage_spec(robot, layout, objects), _INSET)
         self._camera = mujoco.MjvCamera()
         face_the_robot(self._camera, robot, layout)
 
@@ -35,9 +36,8 @@ class Film:
         self._drawing.pose(state)
         image = self._drawing.draw(self._camera)
         width, height = _SIZE
-        margin = (width - height * _INSET[0] // _INSET[1]) // 2
-        own_view = cv2.resize(self._drawing.draw()[:, margin:-margin], _INSET, interpolation=cv2.INTER_AREA)
-        image[12 : 12 + _INSET[1], 12 : 12 + _INSET[0]] = own_view
+        self._own_view.pose(state)
+        image[12 : 12 + _INSET[1], 12 : 12 + _INSET[0]] = self._own_view.draw()
         cv2.putText(image, "camera", (18, 30), _FONT, 0.5, (30, 30, 30), 1, cv2.LINE_AA)
         if caption:
             image[-48:] //= 4
@@ -60,3 +60,4 @@ class Film:
 
     def close(self) -> None:
         self._drawing.close()
+        self._own_view.close()

@@ -22,8 +22,8 @@ def face_the_robot(camera: Any, robot: Robot, layout: Layout) -> None:
     """Aim a free camera from across the table, with head and objects in view."""
     height = sum(joint.offset[2] for joint in _chain(robot, robot.camera.link)) + 2 * robot.camera.offset[0]
     table = layout.table
-    camera.lookat[:] = [table.near, 0, (height + table.height) / 2 - 0.02]
-    camera.distance, camera.azimuth, camera.elevation = 1.9 * (height - table.height), 203, -14
+    camera.lookat[:] = [table.near, 0, (height + table.height) / 2 - 0.12 * (height - table.height)]
+    camera.distance, camera.azimuth, camera.elevation = 2.0 * (height - table.height), 203, -14
 
 
 def _chain(robot: Robot, link: str) -> list[Any]:

@@ -52,7 +52,7 @@ def stage_spec(robot: Robot, layout: Layout, objects: Sequence[SceneObject], pai
 def _add_room(spec: Any, robot: Robot, layout: Layout) -> None:
     table, world = layout.table, spec.worldbody
     size = table.height - robot.floor
-    spec.stat.extent, spec.visual.map.znear, spec.visual.map.shadowclip = 1, 0.02, min(4 * size, 1.1)
+    spec.stat.extent, spec.visual.map.znear, spec.visual.map.shadowclip = 1, 0.02, min(2 * size, 1.1)
     spec.visual.headlight.ambient, spec.visual.headlight.diffuse = [0.42] * 3, [0.28] * 3
     spec.visual.headlight.specular = [0.05] * 3
     spec.visual.quality.numslices, spec.visual.quality.numstacks = 24, 12

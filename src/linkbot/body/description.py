@@ -121,6 +121,9 @@ class Robot(Settings, frozen=True):
     shapes: tuple[Shape, ...]
     reaching: Reaching | None = None
     couplings: tuple[Coupling, ...] = ()
+    parking: tuple[
+        dict[str, float], ...
+    ] = ()  # from rest to where the arms may go limp, by the joints that move
 
     @property
     def joint_names(self) -> tuple[str, ...]:
@@ -137,6 +140,9 @@ class Robot(Settings, frozen=True):
     @property
     def gripper_columns(self) -> list[int]:
         return self.columns([joint for gripper in self.grippers.values() for joint in gripper.joints])
+
+    def parking_poses(self) -> list[Floats]:
+        return [np.array([leg.get(joint.name, joint.rest) for joint in self.joints]) for leg in self.parking]
 
     def coupled_limits(self) -> tuple[Floats, Floats, Floats]:
         """A row of weights for each coupling, and the least and the most that each sum may be."""

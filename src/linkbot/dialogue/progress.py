@@ -50,9 +50,10 @@ class Progress:
             talk.wait("bridge")
             if _BRIDGE_AT_WORK[arm.kind]:
                 talk.say(_BRIDGE_AT_WORK[arm.kind])
-        elif arm.kind == "free" and talk.pending.order == "bridge" and core_is_there:
-            talk.settle()
-            if arm["unsettled"] not in ("", self._settled):
+        elif arm.kind == "free" and core_is_there:
+            if talk.pending.order == "bridge":
+                talk.settle()
+            if talk.state == "ready" and arm["unsettled"] not in ("", self._settled):
                 self._settled = arm["unsettled"]
                 self._come_to_rest()
 

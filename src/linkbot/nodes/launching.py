@@ -7,6 +7,7 @@ from launch.event_handlers import OnShutdown
 from launch_ros.actions import Node
 
 from launch import LaunchContext, LaunchDescription
+from linkbot.nodes.naoqi_driver import driver_actions
 from linkbot.nodes.plan import CANNOT_START, LONGEST_WIND_DOWN, MOST_RESTARTS, Process, RunPlan
 from linkbot.stack.options import Option, make_options, user_options
 
@@ -15,7 +16,11 @@ _SEPARATOR = ";"
 
 def describe_launch(**defaults: str) -> LaunchDescription:
     arguments = [_argument(option, defaults.get(option.name)) for option in user_options()]
-    return LaunchDescription([*arguments, OpaqueFunction(function=_nodes)])
+    text = "With backend:=naoqi, also start naoqi_driver."
+    driver = DeclareLaunchArgument(
+        "driver", default_value="true", description=text, choices=["true", "false"]
+    )
+    return LaunchDescription([*arguments, driver, OpaqueFunction(function=_nodes)])
 
 
 def _argument(option: Option, default: str | None) -> DeclareLaunchArgument:
@@ -34,7 +39,10 @@ def _nodes(context: LaunchContext) -> list[Any]:
         values[option.name] = (
             [part.strip() for part in text.split(_SEPARATOR) if part.strip()] if option.repeats else text
         )
-    return launch_actions(RunPlan(make_options(values)))
+    options = make_options(values)
+    plan = RunPlan(options)
+    driver = driver_actions(options, plan.folder) if context.launch_configurations["driver"] == "true" else []
+    return [*driver, *launch_actions(plan)]
 
 
 def launch_actions(plan: RunPlan) -> list[Any]:

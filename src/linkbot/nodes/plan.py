@@ -55,10 +55,11 @@ class RunPlan:
             check_unused(Path(options.record))
         self._claims = [_claim(self.namespace, name) for name in nodes]
         self._folder = tempfile.TemporaryDirectory(prefix="linkbot-")
-        self.parameters = Path(self._folder.name) / "parameters.yaml"
+        self.folder = Path(self._folder.name)  # for this user alone, and gone after the run
+        self.parameters = self.folder / "parameters.yaml"
         self.parameters.write_text(_parameter_file(setup), encoding="utf-8")
         self.processes = [
-            Process(name, _command(name, node), _environment(options, node), node.leads, node.optional)
+            Process(name, _command(name, node), _environment(options), node.leads, node.optional)
             for name, node in nodes.items()
         ]
 
@@ -101,13 +102,14 @@ def _command(name: str, node: NodeSettings) -> list[str]:
     return ["nice", "-n", str(node.nice), sys.executable, "-m", "linkbot.nodes", name]
 
 
-def _environment(options: Options, node: NodeSettings) -> dict[str, str]:
+def _environment(options: Options) -> dict[str, str]:
     # One thread each: the processes already outnumber a laptop's cores.
     threads = dict.fromkeys(
         ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM", "LP_NUM_THREADS"], "1"
     )
-    drawing = {"MUJOCO_GL": os.environ.get("MUJOCO_GL", "egl") if node.draws else "disable"}
-    return {"PYTHONSAFEPATH": "1"} | threads | drawing | discovery_environment(options.discovery)
+    # MuJoCo would load GLFW in every node, and Python would import from the user's working folder.
+    lean = {"MUJOCO_GL": "disable", "PYTHONSAFEPATH": "1"}
+    return threads | lean | discovery_environment(options.discovery)
 
 
 def discovery_environment(discovery: str) -> dict[str, str]:

@@ -103,8 +103,9 @@ class PartNode(Node):
         for part in self.parts:
             if "latch" in part.reads:
                 part.receive("latch", Event(now, kind, fields={"reason": "The service was called."}), now)
-        response.message = self.parts[0].notice(now)
-        response.success = kind == "stop" or not response.message
+        bridge: Any = self.parts[0]
+        response.message = bridge.notice(now)
+        response.success = (kind == "stop") == bridge.latched
         return response
 
     def _unjoined(self) -> list[str]:

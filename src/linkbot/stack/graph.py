@@ -12,7 +12,6 @@ class NodeSettings(Settings, frozen=True):
     when: str = "always"
     builder: str = ""
     nice: int = 0
-    draws: bool = False
     leads: bool = False
     optional: bool = False
 

@@ -6,7 +6,7 @@ Each builder imports only what its part needs, so that the bridge loads no netwo
 import importlib
 from typing import TYPE_CHECKING
 
-from linkbot.stack.graph import graph_nodes, has_display
+from linkbot.stack.graph import graph_nodes
 from linkbot.stack.setup import Setup
 from linkbot.values.part import Part
 
@@ -20,17 +20,13 @@ if TYPE_CHECKING:
 
 def bridge(setup: Setup) -> list[Part]:
     """The bridge, and whatever else needs its link to the robot."""
-    from linkbot.backends.backend import Backend, Link
+    from linkbot.backends.backend import Backend
     from linkbot.backends.bridge import Bridge
     from linkbot.backends.simulator import Simulator, Stagehand
     from linkbot.body.guard import Guard
     from linkbot.speech.mouth import Mouth
 
-    options = setup.options
-    window = has_display() and not options.headless
-    link = Link(
-        setup.robot, setup.layout, setup.objects, options.address, setup.send, setup.clock, setup.node, window
-    )
+    options, link = setup.options, setup.link
     backend: Backend
     beside: list[Part] = []
     if options.backend == "mujoco":

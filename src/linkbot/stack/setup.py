@@ -6,8 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from linkbot.backends.backend import Link
 from linkbot.body.description import Robot, load_robot
 from linkbot.body.layout import Layout, load_layout
+from linkbot.stack.graph import has_display
 from linkbot.stack.options import BackendKind, Options, backend_kind
 from linkbot.storage.calibration import Calibration, calibration_file, load_calibration
 from linkbot.storage.profile import Profile
@@ -52,3 +54,18 @@ class Setup:
     def objects(self) -> tuple[SceneObject, ...]:
         """What a simulator starts with."""
         return self.layout.arrange(self.options.scene)
+
+    @property
+    def link(self) -> Link:
+        options = self.options
+        return Link(
+            self.robot,
+            self.layout,
+            self.objects,
+            options.address,
+            self.send,
+            self.clock,
+            self.node,
+            window=has_display() and not options.headless,
+            listens=options.speech != "off" and not (options.wav or options.microphone),
+        )

@@ -1,6 +1,7 @@
 """The way back to the rest pose from wherever a halt has left the arms."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -25,7 +26,7 @@ def recover(route: Route) -> None:
 
 
 def come_to_rest(route: Route) -> None:
-    """Lift the hands clear and go straight; where that is not clear, search for a way."""
+    """Parked arms go back as they came. Others lift and go straight, or else search for a way."""
 
     def in_stages(goals: list[Floats]) -> None:
         for goal in goals:
@@ -40,6 +41,16 @@ def come_to_rest(route: Route) -> None:
             route.go([route.resting()])
         route.plan()  # near the table or the body, the guard is stricter: no gap may shrink at all
 
+    def unparking(poses: list[Floats]) -> None:
+        for pose in [*poses, route.resting()]:
+            route.go([pose])
+        route.plan()
+
+    parking = route.shop.robot.parking_poses()
+    if parking and np.abs(route.pose - parking[-1]).max() < np.abs(route.pose - route.resting()).max():
+        with suppress(RefusalError):
+            route.first([parking[-2::-1]], unparking)
+            return
     try:
         route.first([route.shop.reaching.hover, 2 * route.shop.reaching.hover, 0, None], by_lifting)
     except RefusalError as refusal:

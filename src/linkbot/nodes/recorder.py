@@ -1,0 +1,121 @@
+"""The node that writes the bag. It only listens, so nothing that befalls it reaches the robot."""
+
+import time
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from rclpy.clock import Clock, ClockType
+from rclpy.serialization import serialize_message
+
+from linkbot.messages import encode
+from linkbot.messages.topics import TOPICS
+from linkbot.nodes.shell import message_type, quality, ros_name
+from linkbot.speech.audio import RATE
+from linkbot.stack.graph import graph_nodes
+from linkbot.stack.setup import Setup
+from linkbot.stack.snapshot import take_snapshot
+from linkbot.storage.bags.codecs import decoder
+from linkbot.storage.bags.privacy import recorded_topics, without_overheard
+from linkbot.storage.bags.types import full_name
+from linkbot.storage.bags.writer import BagWriter
+from linkbot.values.errors import LinkbotError
+from linkbot.values.part import Part
+
+FLUSH_PERIOD = 0.4  # seconds
+_QUIET = 0.4  # seconds without joint readings, after which the bridge has had its last word
+_DEPTH, _IMAGE_DEPTH = 500, 10  # messages that may wait while the disk is slow
+
+
+class Recorder(Part):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup.send)
+        options, self._node = setup.options, setup.node
+        self._folder = Path(options.record)
+        listening = "speech_in" in graph_nodes(options)
+        if listening:
+            setup = Setup(msgspec.structs.replace(options, audio_rate=RATE, audio_channels=1))
+        try:
+            self._writer = BagWriter(self._folder, take_snapshot(setup), options.run)
+        except OSError as error:
+            raise LinkbotError(
+                f"Cannot record into {self._folder} ({error.strerror}); choose another folder."
+            ) from error
+        self._namespace = self._node.get_namespace().rstrip("/")
+        self._on_wall_clock = not options.use_sim_time
+        self._overhears = options.record_audio
+        self._arrivals: dict[str, float] = {}
+        self._health: dict[str, tuple[int, str]] = {}
+        self._failure = ""
+        self._decoders = {
+            name: decoder(name, full_name(TOPICS[name].type)) for name in ("utterance", "diagnostics")
+        }
+        for topic, name in recorded_topics(options.record_audio, options.record_images, listening).items():
+            self._subscribe(topic, name)
+        self._node.create_timer(
+            FLUSH_PERIOD,
+            partial(self._save, self._writer.flush),
+            clock=Clock(clock_type=ClockType.STEADY_TIME),
+        )
+
+    def fault(self, now: float) -> str:
+        """The run waits for this, so that its first event is in the bag."""
+        return "" if {"arm", "dialogue"} <= self._arrivals.keys() else "The stack's topics do not arrive yet."
+
+    def notice(self, now: float) -> str:
+        return self._failure
+
+    def wind_down(self, now: float) -> bool:
+        return time.monotonic() - self._arrivals.get("joint_states", 0) < _QUIET
+
+    def close(self, now: float) -> None:
+        self._save(self._writer.close)
+
+    def _subscribe(self, topic: str, name: str) -> None:
+        kind = TOPICS[topic]
+        delivery = quality(kind, reading=True)
+        delivery.depth = _IMAGE_DEPTH if kind.codec == "picture" else max(kind.depth, _DEPTH)
+
+        def receive(message: bytes, about: dict[str, Any]) -> None:
+            self._arrivals[topic] = time.monotonic()
+            # The time of arrival stays true while this process waits for the processor or the disk.
+            arrived = self._on_wall_clock and about["received_timestamp"]
+            if kept := self._kept(topic, message):
+                nanoseconds = arrived or self._node.get_clock().now().nanoseconds
+                self._writer.add(f"{self._namespace}/recorded/{name}", kind.type, nanoseconds, kept)
+
+        self._node.create_subscription(message_type(kind), ros_name(topic), receive, delivery, raw=True)
+
+    def _kept(self, topic: str, message: bytes) -> bytes:
+        try:
+            if topic == "utterance" and not self._overhears:
+                return bytes(
+                    serialize_message(encode.event(without_overheard(self._decoders[topic](message))))
+                )
+            if topic == "diagnostics":
+                # Every node on the network reports here, twice a second. Keep what changes for ours.
+                reports = self._decoders[topic](message)
+                ours = {
+                    one.node: (one.level, one.message)
+                    for one in reports
+                    if one.node.rpartition("/")[0] == self._namespace
+                }
+                unchanged = ours.items() <= self._health.items()
+                self._health |= ours
+                return b"" if unchanged else message
+        except LinkbotError:
+            return b""
+        return message
+
+    def _save(self, save: Any) -> None:
+        try:
+            save()
+        except OSError as error:
+            self._failure = (
+                f"The recording in {self._folder} has ended early ({error.strerror}); the robot goes on."
+            )
+
+
+def build(setup: Setup) -> Part:
+    return Recorder(setup)
