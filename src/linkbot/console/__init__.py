@@ -1,0 +1,1 @@
+"""The browser console: one page for the running graph."""

@@ -1,0 +1,1 @@
+"""The parts of the page. Each follows the console, and changes only when what it shows has changed."""
