@@ -84,6 +84,9 @@ class Camera(Settings, frozen=True):
     pitch: float  # downwards
     horizontal_view: float
     size: tuple[int, int]
+    # How a real one sits askew, as calibration finds it: to the left, and about its own axis.
+    yaw: float = 0.0
+    roll: float = 0.0
 
     def focal_length(self, width: int) -> float:
         """In pixels, for an image of this width."""

@@ -85,7 +85,10 @@ def _with_mirror_images(shapes: tuple[Shape, ...]) -> Iterator[Shape]:
 def _add_camera(robot: Robot, link: Any) -> None:
     camera = robot.camera
     width, height = camera.size
-    right, up = [0, -1, 0], [math.sin(camera.pitch), 0, math.cos(camera.pitch)]
+    turn, right, up = np.zeros(4), np.zeros(3), np.zeros(3)
+    mujoco.mju_euler2Quat(turn, [camera.pitch, camera.yaw, camera.roll], "yzx")
+    mujoco.mju_rotVecQuat(right, [0, -1, 0], turn)
+    mujoco.mju_rotVecQuat(up, [0, 0, 1], turn)
     link.add_camera(
         name=CAMERA,
         pos=camera.offset,

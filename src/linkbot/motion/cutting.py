@@ -15,6 +15,7 @@ _HOME = 0.25  # a share of the motion's reach: how near to its start it must end
 # Seconds.
 _LEAD = 0.5  # kept before and after, for the soft start and end
 _END_AT_HOME = 1.2
+_END_IN_A_HURRY = 0.25
 _END_AWAY = 5.0  # a shorter pause is part of the motion, as in pointing
 LONGEST = 120.0
 
@@ -36,6 +37,11 @@ class Cutter:
     @property
     def moving(self) -> bool:
         return self._reach is not None
+
+    @property
+    def still_for(self) -> float:
+        """Seconds since the joints last stirred."""
+        return self._readings[-1][0] - self._still[0] if self._readings else 0.0
 
     def feed(self, joints: Joints) -> Motion | None:
         """The motion that this reading ends, with times from 0. `returns_home` tells if it is whole."""
@@ -59,6 +65,13 @@ class Cutter:
         at_home = away <= _HOME * self._reach or self._reach < _SMALLEST
         ended = stamp - self._still[0] >= (_END_AT_HOME if at_home else _END_AWAY)
         return self.flush() if ended or stamp - self._readings[0][0] > LONGEST else None
+
+    def hurry(self) -> Motion | None:
+        """End the motion now if it is back and has come to rest, as when the next sentence has come."""
+        if self._reach is None or self.still_for < _END_IN_A_HURRY:
+            return None
+        at_home = _apart(self._readings[-1][1], self._readings[0][1]) <= _HOME * self._reach
+        return self.flush() if at_home or self._reach < _SMALLEST else None
 
     def flush(self) -> Motion | None:
         """End the motion that is under way, as at the end of a recording."""

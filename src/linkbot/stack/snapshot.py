@@ -90,4 +90,6 @@ def restore_snapshot(files: Mapping[str, bytes], manifest: Manifest | None, fold
             models += [str(folder / path)] * (path.parts[0] == _MODELS)
     settings = manifest.settings if manifest else {}
     kept = {name: settings.get(name, getattr(Options(), name)) for name in _REPLAYED}
+    if str(size := settings.get("speech_model", "")).isalnum():  # but no folder, and nothing to download
+        kept["speech_model"] = size
     return kept | {"model": models, "profile": _PROFILE, "profiles": str(folder)}
