@@ -25,7 +25,6 @@ class Peer:
     backend = ""  # for --backend; a class without one is only a base for others
     robot = "nao"
     nodes = "bridge"  # the nodes that carry joints and images
-    image_topic = "image"  # where the camera's pictures appear
     address = ""  # for --address; `start` may set it
     bells = False  # the camera sees `scene` on the table, and the arms can reach it
     scene = "red,green"
@@ -82,6 +81,10 @@ class Peer:
 
     def spoken(self):
         """What the robot's own voice has said since `start`."""
+        raise NotImplementedError
+
+    def echo(self, on):
+        """Let the microphones hear the robot's own voice, until `reset`."""
         raise NotImplementedError
 
     def unreachable(self):

@@ -1,14 +1,19 @@
 """A real bridge process on a peer, with the test in the place of the language core."""
 
+import contextlib
 import itertools
 import subprocess
 import sys
 import time
 
 import numpy as np
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import Image
 
+from linkbot.messages import decode
 from linkbot.nodes.client import Client, Stack, wait_for
 from linkbot.values.episode import Motion
+from linkbot.values.errors import LinkbotError
 from linkbot.values.sensing import JointTarget
 
 LINKBOT = [sys.executable, "-m", "linkbot"]
@@ -50,6 +55,10 @@ class Rig:
         self.wait(lambda: any(arm["declined"] for arm in self.arm), "the bridge to decline")
 
     def close(self):
+        """A latched robot does not take the time to park."""
+        if self.arm and self.stack.process.poll() is None:
+            with contextlib.suppress(LinkbotError):
+                self.client.call("stop")
         self.client.close()
         return self.stack.interrupt()
 
@@ -122,9 +131,20 @@ class Rig:
 
     def go_to_rest(self):
         self.resume()
-        if not self.near(self.robot.rest_pose):
-            assert self.move(self.robot.rest_pose, speed=1.0), self.arm[-1]
-            self.wait(lambda: self.near(self.robot.rest_pose), "the rest pose")
+        rest, way = self.robot.rest_pose, self.robot.parking_poses() if self.robot.parking else []
+        # Hanging arms would meet the table on the straight way up.
+        hanging = len(way) and np.abs(self.pose - way[-1]).max() < 0.2
+        for pose in [*way[-2::-1], rest] if hanging else [] if self.near(rest) else [rest]:
+            assert self.move(pose, speed=1.5 if hanging else 1.0), self.arm[-1]
+            self.wait(lambda pose=pose: self.near(pose), "the way to rest")
+
+    def pictures(self):
+        """A list that grows, from wherever the backend's remapping has them."""
+        pictures, topic = [], self.peer.kind().remap.get("image", "image")
+        self.client.node.create_subscription(
+            Image, topic, lambda image: pictures.append(decode.picture(image)), qos_profile_sensor_data
+        )
+        return pictures
 
     def has_left_rest(self):
         return np.abs(self.states[-1].angles - self.robot.rest_pose).max() > 0.1

@@ -13,8 +13,8 @@ def test_reports_every_joint_as_it_truly_is(rig):
     rig.wait(lambda: rig.near(rig.states[-1].angles), "readings that match the robot")
 
 
-def test_sends_pictures(rig, peer):
-    pictures = rig.client.watch(peer.image_topic)
+def test_sends_pictures(rig):
+    pictures = rig.pictures()
     rig.wait(lambda: len(pictures) > 1, "two pictures")
     assert pictures[-1].rgb.shape[2] == 3
     assert pictures[-1].stamp > pictures[0].stamp

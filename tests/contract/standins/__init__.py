@@ -1,0 +1,1 @@
+"""Stand-ins for NAO and Webots, with the built-in simulator's NAO behind them."""
