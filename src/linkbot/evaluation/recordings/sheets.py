@@ -1,0 +1,62 @@
+"""Spreadsheets with a row for an instruction: expected results, and an experimenter's marks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from linkbot.storage.tables import Table, read_table
+from linkbot.values.errors import LinkbotError
+
+
+def as_text(cell: str) -> str:
+    """A leading space keeps a spreadsheet from running a cell as a formula. The reader drops it."""
+    cell = " ".join(cell.split())
+    return f" {cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+
+
+@dataclass(frozen=True)
+class Line:
+    table: Table
+    row: int
+    cells: dict[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def fault(self, cause: str) -> LinkbotError:
+        return self.table.fault(self.row, cause)
+
+    def is_about(self, bag: Path) -> bool:
+        """A row that names no bag is about any."""
+        named = PurePosixPath(self["bag"].replace("\\", "/")).parts
+        own = bag.resolve().parts[-len(named) :] if named else ()
+        return list(map(_plain, named)) == list(map(_plain, own))
+
+    def instruction(self, count: int) -> int:
+        digits = re.fullmatch(r"(\d{1,9})([.,]0{1,2})?", self["instruction"])
+        if not digits or not 1 <= int(digits[1]) <= count:
+            raise self.fault(
+                f"'{self['instruction'][:40]}' is no instruction; the bag has the numbers 1 to {count}"
+            )
+        return int(digits[1])
+
+
+class Sheet:
+    def __init__(self, file: Path, *keys: str) -> None:
+        self._table = read_table(file, *keys)
+        self.columns = [title.casefold() for title in self._table.header]
+
+    def require(self, *columns: str) -> None:
+        for column in columns:
+            self._table.column(column)
+
+    def lines(self) -> Iterator[Line]:
+        for row, cells in enumerate(self._table.rows):
+            texts = (" ".join(cell.split()) for cell in cells)
+            yield Line(self._table, row, dict(zip(self.columns, texts, strict=True)))
+
+
+def _plain(name: str) -> str:
+    """A spreadsheet turns the name 007 into 7."""
+    return name.lstrip("0") if name.isdecimal() else name.casefold()

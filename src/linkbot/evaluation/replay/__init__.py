@@ -1,0 +1,1 @@
+"""Runs a recording through the stack again, and scores what comes of it."""

@@ -1,0 +1,140 @@
+"""One data file of a bag, in MCAP or SQLite, read as far as it goes."""
+
+import contextlib
+import sqlite3
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from mcap import records
+from mcap.reader import SeekingReader
+from mcap.stream_reader import StreamReader
+
+Raw = tuple[int, str, bytes]  # nanoseconds, topic, message
+
+LARGEST_RECORD = 1 << 30  # bytes
+
+
+class DataFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.whole = True  # false once it is known to be cut short or damaged
+        self.types: dict[str, str] = {}  # of the topics that have messages
+        self.attachments: dict[str, bytes] = {}
+        with self._until_damage():
+            self._survey()
+
+    def messages(self, topics: Collection[str]) -> Iterator[Raw]:
+        with self._until_damage():
+            yield from self._messages(topics)
+
+    def _survey(self) -> None:
+        raise NotImplementedError
+
+    def _messages(self, topics: Collection[str]) -> Iterator[Raw]:
+        raise NotImplementedError
+
+    @contextlib.contextmanager
+    def _until_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except PermissionError:
+            raise
+        except Exception:  # damage shows as any error of the parser or of a decompressor
+            self.whole = False
+
+
+class McapFile(DataFile):
+    _indexed = False
+
+    def _survey(self) -> None:
+        with self.path.open("rb") as stream, self._until_damage():
+            reader = SeekingReader(stream, record_size_limit=LARGEST_RECORD)
+            summary = reader.get_summary()
+            if summary is None:
+                # Others may write no index by choice; our own recorder writes one when it ends well.
+                self.whole = not any(self._first_attachment())
+            elif summary.statistics and summary.chunk_indexes:
+                counts = summary.statistics.channel_message_counts
+                self.types = {
+                    channel.topic: _type(channel, summary.schemas.get(channel.schema_id))
+                    for channel in summary.channels.values()
+                    if counts.get(channel.id) or not counts
+                }
+                self.attachments = {one.name: one.data for one in reader.iter_attachments()}
+                self._indexed = True
+        if not self._indexed:
+            for _ in self._scan(()):
+                pass
+
+    def _first_attachment(self) -> Iterator[records.Attachment]:
+        with self.path.open("rb") as stream:
+            for _, record in zip(range(2), StreamReader(stream).records, strict=False):
+                if isinstance(record, records.Attachment):
+                    yield record
+
+    def _messages(self, topics: Collection[str]) -> Iterator[Raw]:
+        if not self._indexed:
+            yield from self._scan(topics)
+            return
+        with self.path.open("rb") as stream:
+            reader = SeekingReader(stream, validate_crcs=True, record_size_limit=LARGEST_RECORD)
+            for _, channel, message in reader.iter_messages(set(topics)):
+                yield message.log_time, channel.topic, message.data
+
+    def _scan(self, topics: Collection[str]) -> Iterator[Raw]:
+        schemas: dict[int, records.Schema] = {}
+        channels: dict[int, records.Channel] = {}
+        with self.path.open("rb") as stream:
+            for record in StreamReader(stream, validate_crcs=True, record_size_limit=LARGEST_RECORD).records:
+                if isinstance(record, records.Message):
+                    channel = channels[record.channel_id]
+                    if channel.topic not in self.types:
+                        self.types[channel.topic] = _type(channel, schemas.get(channel.schema_id))
+                    if channel.topic in topics:
+                        yield record.log_time, channel.topic, record.data
+                elif isinstance(record, records.Channel):
+                    channels[record.id] = record
+                elif isinstance(record, records.Schema):
+                    schemas[record.id] = record
+                elif isinstance(record, records.Attachment):
+                    self.attachments[record.name] = record.data
+
+
+def _type(channel: records.Channel, schema: records.Schema | None) -> str:
+    return schema.name if schema and channel.message_encoding == "cdr" else channel.message_encoding
+
+
+class SqliteFile(DataFile):
+    def _survey(self) -> None:
+        with self._open() as database:
+            topics = {row[0]: row[1:] for row in database.execute("SELECT id, name, type FROM topics")}
+            self._names = {number: name for number, (name, _) in topics.items()}
+            for (number,) in database.execute("SELECT topic_id FROM messages"):
+                self.types.setdefault(*topics[number])
+            (size,), (pages,) = (database.execute(f"PRAGMA page_{x}").fetchone() for x in ("size", "count"))
+            self.whole = self._has_log or self.path.stat().st_size >= size * pages
+
+    def _messages(self, topics: Collection[str]) -> Iterator[Raw]:
+        numbers = ",".join(str(int(number)) for number, name in self._names.items() if name in topics)
+        # The index on time may be in the part that is lost.
+        order = "timestamp, id" if self.whole else "id"
+        query = (
+            f"SELECT timestamp, topic_id, data FROM messages WHERE topic_id IN ({numbers}) ORDER BY {order}"
+        )
+        with self._open() as database:
+            for nanoseconds, number, message in database.execute(query):
+                yield nanoseconds, self._names[number], message
+
+    @property
+    def _has_log(self) -> bool:
+        """A recorder that died leaves its last messages in a file beside the database."""
+        return self.path.with_name(f"{self.path.name}-wal").exists()
+
+    @contextlib.contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        mode = "mode=ro" if self._has_log else "immutable=1"
+        with contextlib.closing(
+            sqlite3.connect(f"{self.path.resolve().as_uri()}?{mode}", uri=True)
+        ) as database:
+            database.execute("PRAGMA writable_schema=ON")  # or a file that is cut short does not open at all
+            yield database

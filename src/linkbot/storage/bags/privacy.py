@@ -1,0 +1,22 @@
+"""What a recording holds. Sound, pictures and talk that was not meant for the robot need the user's wish."""
+
+from dataclasses import replace
+
+from linkbot.messages.topics import TOPICS
+from linkbot.values.event import Event
+
+_NEVER = ("clock", "world", "restage")  # of no use afterwards
+
+
+def recorded_topics(audio: bool, images: bool, listening: bool) -> dict[str, str]:
+    """Each live topic, with its name in the bag. A `listening` stack repeats all sound on `microphone`."""
+    personal = {"audio": audio and not listening, "microphone": audio and listening, "partial": audio}
+    return {
+        name: "audio" if name == "microphone" else name
+        for name, topic in TOPICS.items()
+        if name not in _NEVER and personal.get(name, images or topic.codec != "picture")
+    }
+
+
+def without_overheard(utterance: Event) -> Event:
+    return replace(utterance, fields={key: text for key, text in utterance.fields.items() if key != "guess"})
