@@ -30,7 +30,7 @@ def connect(link: Link) -> Backend:
         )
     if not re.fullmatch(r"[\w-]*", link.address, re.ASCII):
         raise LinkbotError(
-            f"'{link.address}' cannot name a Gazebo partition; leave out --address, or give a word such as lab."
+            f"'{link.address}' cannot name a Gazebo partition; leave out --address, or give one word."
         )
     return Gazebo(link)
 

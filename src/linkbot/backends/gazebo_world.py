@@ -189,7 +189,7 @@ def _geometry(kind: int, size: Floats) -> dict[str, Any]:
         _GEOM.mjGEOM_CYLINDER: {"cylinder": rod},
         _GEOM.mjGEOM_ELLIPSOID: {"ellipsoid": {"radii": size}},
         _GEOM.mjGEOM_BOX: {"box": {"size": 2 * size}},
-    }[_GEOM(kind)]  # type: ignore[return-value]
+    }[_GEOM(kind)]
 
 
 def _add_visual(link: Element, name: str, pose: list[float], shape: dict[str, Any], colour: Floats) -> None:

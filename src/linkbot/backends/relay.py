@@ -91,6 +91,8 @@ class Relay:
             self._pipe.send((kind, *values))
 
     def close(self, patience: float = LONGEST_FAREWELL) -> None:
+        if self._pipe.closed:
+            return
         self.send("end")
         try:
             self._process.wait(patience)
