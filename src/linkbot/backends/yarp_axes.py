@@ -39,7 +39,7 @@ class Axes:
             if column not in robot.gripper_columns:
                 self._add_joint(column, joint.name, joint.rest, limits)
         for side, gripper in robot.grippers.items():
-            hand = {}
+            hand: dict[str, tuple[int, float, float]] = {}
             for column, name in zip(robot.columns(gripper.joints), gripper.joints, strict=True):
                 letter, finger = name.split("_")
                 hand |= {f"{letter}_{axis}": (column, *line) for axis, line in wiring.hand[finger].items()}
