@@ -22,6 +22,8 @@
         <transport_id>memory</transport_id>
       </userTransports>
       <builtin>
+        <!-- A tool with default settings finds us only by our announcements, and `ros2 service call` should not wait. -->
+        <discovery_config><leaseAnnouncement><sec>0</sec><nanosec>500000000</nanosec></leaseAnnouncement></discovery_config>
         <!-- Naming a unicast locator turns multicast listening off. -->
         <metatrafficUnicastLocatorList><locator><udpv4><address>127.0.0.1</address></udpv4></locator></metatrafficUnicastLocatorList>
         <initialPeersList><locator><udpv4><address>127.0.0.1</address></udpv4></locator></initialPeersList>

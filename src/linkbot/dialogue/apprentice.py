@@ -131,6 +131,7 @@ class Apprentice:
     def _keep(self, motion: Motion) -> None:
         self.shown.add(self.name, motion)
         self.last_shown = (self._talk.now, self.name)
+        self._lessons.changes += 1
         self._kept += 1
         if self._kept >= REPEATS:
             self.end()

@@ -5,7 +5,6 @@ import os
 from pathlib import Path
 from typing import Any
 
-from linkbot.backends.naoqi import DRIVER_STARTING
 from linkbot.backends.qi_address import read_address
 from linkbot.nodes.plan import discovery_environment
 from linkbot.stack.graph import local_nodes
@@ -20,6 +19,8 @@ def driver_actions(options: Options, folder: Path) -> list[Any]:
     from ament_index_python.packages import PackageNotFoundError, get_package_prefix
     from launch.actions import SetEnvironmentVariable
     from launch_ros.actions import Node
+
+    from linkbot.backends.naoqi import DRIVER_STARTING
 
     parameters = write_driver_parameters(options, folder)
     try:
