@@ -5,8 +5,8 @@ parts: [torso, head, left_arm, right_arm]
 # The left eye: the first of these that exists. The first is corrected for the lens.
 cameras: [camcalib/left/out, cam/left, "cam/left/rgbImage:o"]
 
-# Held still, where the head has them. The eyes' tilt is that of the description's camera.
-eyes: {eyes_version: 0, eyes_vergence: 0}
+# Held still, where the head has them. Calibrate again after a change.
+eyes: {eyes_tilt: -30, eyes_version: 0, eyes_vergence: 0}
 
 # The description's hand has three joints, and the robot's has nine axes. Each axis follows a joint as
 # [angle when the joint is at 0, degrees per degree], and a joint is read from its first axis.

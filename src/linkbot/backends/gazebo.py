@@ -46,6 +46,15 @@ def _environment(partition: str) -> dict[str, str]:
     return environment
 
 
+def _view(reach: float) -> dict[str, dict[str, float]]:
+    """For the window: from across the table, looking back and 25 degrees down."""
+    half = math.radians(25) / 2
+    return {
+        "position": {"x": 1.6 * reach, "z": 0.65 * reach},
+        "orientation": {"x": -math.sin(half), "z": math.cos(half)},
+    }
+
+
 class Gazebo(Backend):
     writes = ("image", "clock")
 
@@ -60,6 +69,7 @@ class Gazebo(Backend):
             "joints": link.robot.joint_names,
             "period": PERIOD,
             "window": link.window,
+            "view": _view(link.layout.table.far),
             "no_start": no_start,
         }
         relay.start(settings, _LONGEST_START, no_start)

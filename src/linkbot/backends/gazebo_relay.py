@@ -18,6 +18,9 @@ from linkbot.values.errors import LinkbotError
 
 # The numbers in the names of gz.transport and gz.msgs, for each major version of gz sim: Harmonic, Ionic.
 _BINDINGS = {"8": (13, 10), "9": (14, 11)}
+_MESSAGES = {name: name.lower() for name in ("Boolean", "Contacts", "Double", "Image", "Model")} | {
+    "GUICamera": "gui_camera"
+}
 _PR_SET_PDEATHSIG = 1
 _NICE = 10  # a slow simulator only slows the clock, but a starved bridge holds the arms
 
@@ -32,8 +35,8 @@ def _bindings() -> tuple[str, Any, dict[str, Any]]:
         transport, messages = _BINDINGS[version[0]]
         with contextlib.suppress(ImportError):
             types = {
-                name: getattr(importlib.import_module(f"gz.msgs{messages}.{name.lower()}_pb2"), name)
-                for name in ("Contacts", "Double", "Image", "Model")
+                name: getattr(importlib.import_module(f"gz.msgs{messages}.{module}_pb2"), name)
+                for name, module in _MESSAGES.items()
             }
             return version, importlib.import_module(f"gz.transport{transport}").Node(), types
     raise LinkbotError(
@@ -48,6 +51,15 @@ def _launch(version: str, *arguments: str) -> "subprocess.Popen[bytes]":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)  # it ends with us, however we end
 
     return subprocess.Popen(["gz", "sim", "--force-version", version, *arguments], preexec_fn=prepare)
+
+
+def _aim_window(end: RelayEnd, node: Any, types: dict[str, Any], pose: dict[str, Any]) -> None:
+    """It opens on a view from six metres away."""
+    service, camera = "/gui/move_to/pose", types["GUICamera"]
+    while not end.ending.wait(0.5):
+        if service in node.service_list():
+            node.request(service, camera(pose=pose), camera, types["Boolean"], 1000)
+            return
 
 
 def _seconds(message: Any) -> float:
@@ -102,6 +114,7 @@ def run(end: RelayEnd, settings: dict[str, Any]) -> None:
                 raise LinkbotError(settings["no_start"])
     if settings["window"]:
         _launch(version, "-g")
+        threading.Thread(target=_aim_window, args=(end, node, types, settings["view"]), daemon=True).start()
     end.send("ready", version)
     senses.ready = True
     sent = [0.0] * len(servos)

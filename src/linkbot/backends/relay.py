@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Mapping
 from multiprocessing import Pipe
 from pathlib import Path
@@ -77,10 +78,14 @@ class Relay:
         """Call `receiver.on_KIND(*values)` for each message, from a thread."""
 
         def run() -> None:
-            with contextlib.suppress(EOFError, OSError):
+            try:
                 while True:
                     kind, *values = self._pipe.recv()
                     getattr(receiver, f"on_{kind}")(*values)
+            except (EOFError, ConnectionError):
+                pass
+            except Exception:
+                traceback.print_exc()
             on_end()
 
         self._listener = threading.Thread(target=run, daemon=True)

@@ -48,9 +48,8 @@ class Axes:
                 self.read_from |= {column: axis for axis, (column, _, _) in reversed(hand.items())}
             else:
                 self.missing.append(f"{side} hand")
-        eyes = wiring.eyes | {"eyes_tilt": -math.degrees(robot.camera.pitch)}
-        if eyes.keys() <= limits.keys():
-            self._follows |= {axis: (0, angle, 0.0) for axis, angle in eyes.items()}
+        if wiring.eyes.keys() <= limits.keys():
+            self._follows |= {axis: (0, angle, 0.0) for axis, angle in wiring.eyes.items()}
         else:
             self.missing.append("eye motors")
 
