@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("model", default="")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also write the model to this folder, to copy to a machine without a network.",
+)
+def command(model: str, out: Path | None) -> None:
+    """Download the speech model, so that linkbot can run offline.
+
+    MODEL is a size of Whisper (tiny.en, base.en, small.en; default base.en), or a folder with
+    Whisper's model.safetensors and tokenizer.json. Prints the folder that holds the result.
+    """
+    from linkbot.speech.recognisers import load_recogniser
+    from linkbot.speech.whisper.store import fetch
+
+    folder = fetch(model, out)
+    load_recogniser("whisper", [], str(folder))  # proves that it runs, and compiles what it needs
+    click.echo(folder)
