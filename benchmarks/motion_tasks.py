@@ -1,4 +1,4 @@
-"""Synthetic tasks quite unlike the bells, each with uneven demonstrations and the exact motions to score on."""
+"""Synthetic tasks quite unlike the bells, with uneven demonstrations and the exact motions to score on."""
 
 import itertools
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ def quick(random):
 
 
 def long(random):
-    """4 motions of 20 to 40 s, 25 joints at 100 Hz, 3 repeats; 12 words a sentence, which differ in the first"""
+    """4 motions of 20 to 40 s, 25 joints at 100 Hz, 3 repeats; 12-word sentences that differ in one word"""
     person, tail = Performer(random, 25, 100), "that we practised for the open day of the school please"
     names = {"waltz": 20, "tango": 27, "salsa": 33, "polka": 40}
     return person.task([(f"{name} dance {tail}", person.path(16, 12), s) for name, s in names.items()], 3)
@@ -90,7 +90,7 @@ def reaching(random):
 
 
 def sizes(random):
-    """3 shapes in 2 sizes at 3 speeds, 4 joints at 20 Hz, 4 repeats, thrice the noise; 5 of the 18 never shown"""
+    """3 shapes in 2 sizes at 3 speeds, 4 joints at 20 Hz, 4 very noisy repeats; 5 of the 18 never shown"""
     person = Performer(random, 4, 20, noise=0.03)
     shapes = {name: person.path(5, 4) for name in ("kreis", "welle", "haken")}
     mixes = itertools.product(
@@ -114,4 +114,34 @@ def one_way(random):
     return person.task([(words, lambda p, path=path: path(p / 2), 3) for words, path in paths.items()], 1)
 
 
-TASKS = (gestures, quick, long, many, reaching, sizes, one_way)
+def shaking(random):
+    """3 motions of 6 to 12 swings, 3 joints at 60 Hz, 3 repeats"""
+    person = Performer(random, 3, 60)
+
+    def swings(count, axis):
+        return lambda p: np.outer(np.sin(2 * np.pi * count * p) * np.tanh(4 * np.sin(np.pi * p)), axis)
+
+    cases = [("shake", 12, [0.5, 0.1, 0]), ("scrub", 8, [0.1, 0.5, 0.3]), ("rock", 6, [0, 0.2, -0.6])]
+    return person.task([(word, swings(count, axis), 8) for word, count, axis in cases], 3)
+
+
+def cups(random):
+    """3 verbs on one of 3 cups, named by colour or place, 8 joints at 15 Hz; half of 108 patterns, twice"""
+    person, colours, places = Performer(random, 8, 15), ("pink", "white", "black"), ("near", "middle", "far")
+    paths = {key: person.path(3, 5) for key in itertools.product(("tap", "tip", "take"), places)}
+    cases = []
+    for order, (verb, place) in itertools.product(itertools.permutations(colours), paths):
+        scene = {
+            f"{at}_{colour}": float(colour == there)
+            for at, there in zip(places, order, strict=True)
+            for colour in colours
+        }
+        cases += [
+            (f"{verb} the {word} cup", paths[verb, place], 5, scene)
+            for word in (place, order[places.index(place)])
+        ]
+    taught = [person.show(*cases[index]) for index in random.permutation(len(cases))[:54] for _ in range(2)]
+    return taught, [person.show(*case, exact=True) for case in cases]
+
+
+TASKS = (gestures, quick, long, many, reaching, sizes, one_way, shaking, cups)

@@ -3,7 +3,7 @@
 DATA is a demonstration folder, a list of episodes, or one of "bells", "bells-144", "bells-72" and "bells-48".
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from linkbot.motion import extension, naming, rehearsal, training
 from linkbot.motion.model import MotionModel
 from linkbot.motion.practice import Progress, Training
 from linkbot.motion.settings import PRESETS, TrainingSettings
-from linkbot.storage.demonstrations import read_demonstrations, read_motion, write_demonstrations
+from linkbot.storage import demonstrations
 from linkbot.storage.motion_model import load_motion_model, save_motion_model
 from linkbot.values.episode import Episode, Motion
 from linkbot.values.errors import LinkbotError, RefusalError
@@ -75,6 +75,19 @@ def save_motions(folder: str | Path, scores: Scores) -> None:
     write_demonstrations(
         folder, [replace(s.episode, motion=s.generated) for s in scores.episodes if s.generated]
     )
+
+
+def read_demonstrations(folder: str | Path) -> list[Episode]:
+    return demonstrations.read_demonstrations(Path(folder))
+
+
+def write_demonstrations(folder: str | Path, episodes: Sequence[Episode]) -> None:
+    demonstrations.write_demonstrations(Path(folder), episodes)
+
+
+def read_motion(file: str | Path) -> Motion:
+    """One episode file."""
+    return demonstrations.read_motion(Path(file))
 
 
 def load(file: str | Path) -> MotionModel:

@@ -23,9 +23,9 @@ def _overview(scores: Scores) -> Section:
     inferred = sum(prompt.inferred for prompt in model.repertoire.prompts)
     facts = (
         f"{wiring.fast} fast and {wiring.slow} slow units, {len(model.joints)} joints, "
-        f"{len(model.vocabulary)} words, {len(model.sentences)} taught sentences, a tick of {model.tick:g} s, "
-        f"seed {model.seed}, {model.settings.protocol} protocol. Of its {len(model.repertoire.prompts)} "
-        f"lessons, {inferred} were inferred by analogy."
+        f"{len(model.vocabulary)} words, {len(model.sentences)} taught sentences, "
+        f"a tick of {model.tick:g} s, seed {model.seed}, {model.settings.protocol} protocol. "
+        f"Of its {len(model.repertoire.prompts)} lessons, {inferred} were inferred by analogy."
     )
     totals = [line for line in str(scores).splitlines() if line.startswith(("All:", "Never shown:"))]
     unlearned = [f"Not learned: '{' '.join(words)}', as {cause}" for words, cause in model.unlearned.items()]
@@ -66,7 +66,7 @@ def _words(scores: Scores) -> Section:
     )
     about_swaps = (
         "Each word is swapped for others that were taught in its place, in the same scene. The motion "
-        "rightly stays the same where both words mean the same, as 'red' and 'left' do if the left bell is red."
+        "rightly stays where both words mean the same, as 'red' and 'left' do if the left bell is red."
     )
     about_refusals = (
         "What is not a sentence should be refused. Words and their order are checked against the taught "
@@ -104,9 +104,9 @@ def _links(states: Traces) -> Section:
 def _recovery(model: MotionModel) -> Section:
     pushed = recovery(model)
     text = (
-        f"At rest, each slow unit in turn is pushed by 1. No joint moves more than {pushed.joint_gap.max():.3f} "
-        f"rad, and after {len(pushed.state_gap)} steps the slow layer is within "
-        f"{pushed.state_gap[-1].max():.1g} of its resting state."
+        f"At rest, each slow unit in turn is pushed by 1. No joint moves more than "
+        f"{pushed.joint_gap.max():.3f} rad, and after {len(pushed.state_gap)} steps the slow layer is "
+        f"within {pushed.state_gap[-1].max():.1g} of its resting state."
     )
     return Section("Recovery from perturbations", [text, figures.recovery_figure(pushed)])
 

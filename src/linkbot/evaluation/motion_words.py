@@ -67,7 +67,7 @@ def word_effects(scores: Scores, seed: int = 0) -> list[WordEffect]:
 
 
 def refusals(scores: Scores, seed: int = 0) -> list[Refusals]:
-    """Put non-sentences to the model in the scored scenes. Any that happens to be a known sentence is left out."""
+    """Put non-sentences to the model in the scored scenes, but for any that is by chance a known one."""
     model, random = scores.model, np.random.default_rng(seed)
     picks = [scores.episodes[index] for index in random.integers(len(scores.episodes), size=_TRIALS)]
     sentences = [one.episode.words for one in picks]

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linkbot.motion.lessons import SAME_SCENE, Lesson
+from linkbot.motion.lessons import SAME_SCENE, Course, Lesson
 from linkbot.motion.outlines import Outlines, distances, outline
 from linkbot.motion.repertoire import Repertoire
 from linkbot.motion.sampling import round_trip
@@ -21,7 +21,7 @@ from linkbot.values.episode import Floats
 from linkbot.values.words import Words
 
 _MOST_TAUGHT = 400  # lessons; with more there is little left to infer, and the search is slow
-_MOST_INFERRED = 400
+_MOST_INFERRED, _MOST_RULES, _MOST_EXAMPLES = 400, 200, 24
 _ROUNDS = 2  # a sentence may be this many swaps from a taught one
 _LEAST_LIMIT = 0.15
 
@@ -31,15 +31,14 @@ class _Rule:
     old: str
     new: str
     before: Outlines  # of the example pairs
-    after: list[Floats]
+    after: Sequence[Floats]
     swaps: list[Swap]
 
 
-def inferred_lessons(
-    lessons: Sequence[Lesson], taught: Repertoire, rest: Floats, tick: float
-) -> list[Lesson]:
-    """`taught` is the catalogue of `lessons`."""
-    if len(lessons) > _MOST_TAUGHT:
+def inferred_lessons(course: Course, taught: Repertoire, rest: Floats, tick: float) -> list[Lesson]:
+    """`taught` is the catalogue of the course's lessons."""
+    lessons = [lesson for lesson in course.lessons if lesson.words not in course.faults]
+    if not 0 < len(lessons) <= _MOST_TAUGHT:
         return []
     plain = _plain_sentences(lessons, taught, tick)
     rules = list(_rules(plain, taught, rest, tick))
@@ -50,19 +49,24 @@ def inferred_lessons(
     sources = lessons
     for _ in range(_ROUNDS):
         guesses = [
-            (error, Lesson(words, lesson.scene, poses, inferred=True))
-            for lesson in sources
+            (error, source, words, poses)
+            for source in sources
             for rule in rules
-            for words in _replaced(lesson.words, rule.old, rule.new)
-            if taught.is_in_order(words) and not _is_among(lesson.scene, scenes[words])
-            for error, poses in _outcomes(lesson, rule, plain.get(words), taught.tolerance, rest, tick)
+            for words in _replaced(source.words, rule.old, rule.new)
+            if words not in course.faults
+            and taught.is_in_order(words)
+            and not _is_among(source.scene, scenes[words])
+            for error, poses in _outcomes(source, words, rule, plain, taught.tolerance, rest, tick)
         ]
         sources = []
-        for _, guess in sorted(guesses, key=lambda guess: guess[0]):
-            if not _is_among(guess.scene, scenes[guess.words]) and len(inferred) < _MOST_INFERRED:
-                scenes[guess.words].append(guess.scene)
-                sources.append(guess)
-                inferred.append(guess)
+        # New sentences come first, in case there is not room for all; then the surest guess wins.
+        for _, source, words, poses in sorted(guesses, key=lambda one: (one[2] in taught.sentences, one[0])):
+            if not _is_among(source.scene, scenes[words]) and len(inferred) < _MOST_INFERRED:
+                if source.words in plain and words not in taught.sentences:
+                    poses = plain.setdefault(words, poses)  # the same motion in every scene
+                scenes[words].append(source.scene)
+                sources.append(Lesson(words, source.scene, poses, inferred=True))
+                inferred.append(sources[-1])
     return inferred
 
 
@@ -72,12 +76,7 @@ def _plain_sentences(lessons: Sequence[Lesson], taught: Repertoire, tick: float)
     for lesson in lessons:
         by_sentence[lesson.words].append(lesson.poses)
     has_scenes = np.ptp([lesson.scene for lesson in lessons], axis=0).max(initial=0) > SAME_SCENE
-    # "Red" shares behaviours with every word that can replace it, so the scene must settle what it means.
-    vague = {
-        word
-        for word, others in taught.alternatives.items()
-        if not any(taught.differ(word, o) for o in others)
-    }
+    vague = {word for word in taught.alternatives if _is_vague(word, taught)}
     plain = {}
     for words, motions in by_sentence.items():
         if has_scenes and (len(motions) < 2 or vague.intersection(words)):
@@ -89,6 +88,13 @@ def _plain_sentences(lessons: Sequence[Lesson], taught: Repertoire, tick: float)
     return plain
 
 
+def _is_vague(word: str, taught: Repertoire) -> bool:
+    """Whether the scene settles what the word means. "Red" has no opposite, and covers left and right."""
+    others = taught.alternatives[word]
+    alike = [other for other in others if not taught.differ(word, other)]
+    return len(alike) == len(others) or any(taught.differ(*pair) for pair in itertools.combinations(alike, 2))
+
+
 def _rules(plain: dict[Words, Floats], taught: Repertoire, rest: Floats, tick: float) -> Iterator[_Rule]:
     frames, examples = defaultdict(list), defaultdict(list)
     for words, poses in plain.items():
@@ -98,27 +104,46 @@ def _rules(plain: dict[Words, Floats], taught: Repertoire, rest: Floats, tick: f
         for (old, before), (new, after) in itertools.permutations(fillers, 2):
             examples[old, new].append((before, after))
     limit = max(_LEAST_LIMIT, taught.tolerance)
-    for (old, new), pairs in examples.items():
-        # A swap that leads only to taught sentences in their own scenes is not worth fitting.
-        leads = (words for one in taught.sentences for words in _replaced(one, old, new))
-        if taught.prompts[0].scene.size or any(w not in plain and taught.is_in_order(w) for w in leads):
-            befores, afters = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-            swaps = fit_swaps([one - rest for one in befores], [one - rest for one in afters], tick, limit)
-            yield _Rule(old, new, outline(befores, tick), afters, swaps)
+    uses = defaultdict(list)
+    for words in taught.sentences:
+        for word in set(words):
+            uses[word].append(words)
+    # Without scenes, a swap that leads only to taught sentences has nothing to add.
+    useful = [
+        (old, new)
+        for old, new in examples
+        if taught.prompts[0].scene.size
+        or any(
+            led not in plain and taught.is_in_order(led)
+            for one in uses[old]
+            for led in _replaced(one, old, new)
+        )
+    ]
+    for old, new in sorted(useful, key=lambda swap: -len(examples[swap]))[:_MOST_RULES]:
+        befores, afters = zip(*examples[old, new][:_MOST_EXAMPLES], strict=True)
+        swaps = fit_swaps([one - rest for one in befores], [one - rest for one in afters], tick, limit)
+        yield _Rule(old, new, outline(befores, tick), afters, swaps)
 
 
 def _outcomes(
-    lesson: Lesson, rule: _Rule, known: Floats | None, tolerance: float, rest: Floats, tick: float
+    source: Lesson,
+    words: Words,
+    rule: _Rule,
+    plain: dict[Words, Floats],
+    tolerance: float,
+    rest: Floats,
+    tick: float,
 ) -> Iterator[tuple[float, Floats]]:
     """The motions that the swap might turn this lesson's into, each with its likely error."""
-    if known is not None:
-        yield 0.0, known
+    if source.words in plain and words in plain:
+        yield 0.0, plain[words]
         return
-    gaps = distances(rule.before, outline([lesson.poses], tick))
+    poses = plain.get(source.words, source.poses)
+    gaps = distances(rule.before, outline([poses], tick))
     if gaps.min() <= tolerance:  # an example shows the swap on this very motion
         yield float(gaps.min()) / 2, rule.after[int(gaps.argmin())]
     for swap in rule.swaps:
-        moves = swap.apply(lesson.poses - rest, tick)
+        moves = swap.apply(poses - rest, tick)
         if moves is not None:
             yield swap.error, round_trip(rest + moves, rest, tick)
 

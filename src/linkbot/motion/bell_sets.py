@@ -12,11 +12,13 @@ from linkbot.values.episode import Episode
 
 SIZES = (144, 72, 48)
 NOISE = 0.005  # in the paper's units
+_ODD_DRAWS = 4  # with fewer, a hue between two taught ones may bring the wrong arm
 
 
 def shipped_episodes(seed: int) -> list[Episode]:
     """All patterns, and scenes with a bell missing or of another colour, without noise."""
-    return bell_episodes() + odd_scene_episodes(seed)
+    draws = range(seed * _ODD_DRAWS, (seed + 1) * _ODD_DRAWS)
+    return bell_episodes() + [episode for draw in draws for episode in odd_scene_episodes(draw)]
 
 
 def split(size: int, seed: int) -> tuple[list[Episode], list[Episode]]:

@@ -36,11 +36,15 @@ def with_scene_free(model: MotionModel) -> MotionModel:
     if not model.scene_features:
         return replace(model, repertoire=replace(repertoire, scene_free=frozenset(repertoire.sentences)))
     scenes = varied_scenes(repertoire, _TRIAL_SCENES)
-    free = set()
-    for words in repertoire.sentences:
+    free, alike = set(), 2 * repertoire.tolerance
+    for words, behaviours in repertoire.sentences.items():
+        taught = repertoire.behaviours[sorted(behaviours)]
+        if distances(taught[:1], taught).max() > alike:
+            continue
         tried = attempts(model, [words] * len(scenes), scenes)
         outlines = outline([attempt.poses for attempt in tried], model.tick)
-        if distances(outlines[:1], outlines).max() <= 2 * repertoire.tolerance:
+        # One slip in a strange scene does not make "left" depend on the scene.
+        if np.mean(distances(taught[:1], outlines) <= alike) > 0.8:
             free.add(words)
     return replace(model, repertoire=replace(repertoire, scene_free=frozenset(free)))
 

@@ -57,8 +57,8 @@ def extend(
     if not features:
         new = [replace(one, scene=scene) for one in new for scene in varied_scenes(model.repertoire, _SCENES)]
     repertoire = catalogue(old + new, model.tick, max(model.repertoire.tolerance, 1.5 * course.unevenness))
-    if model.settings.analogies and not course.faults:
-        new += inferred_lessons(old + new, repertoire, model.rest_pose, model.tick)
+    if model.settings.analogies:
+        new += inferred_lessons(replace(course, lessons=old + new), repertoire, model.rest_pose, model.tick)
         repertoire = catalogue(old + new, model.tick, repertoire.tolerance)
     course.lessons = old + new
 

@@ -64,6 +64,11 @@ class Wiring:
         for block, gain in zip(self.blocks, (0.7, 0.7, 0.1, 0.0), strict=True):
             shape = weights[block].shape
             weights[block] = random.normal(0, gain / np.sqrt(shape[0]), shape)
+        # Strong cues bend tanh from the start. With weak ones, "red" and the hue take long to combine.
+        cues = weights[self.joints : self.inputs, : self.fast]
+        cues[:] = random.normal(0, 0.6, cues.shape)
+        cues[: self.features] /= max(1, self.features / 4) ** 0.5
+        weights[self.inputs, self.blocks[3][1]] = -4  # the variances start near the size of the first errors
         return weights
 
 

@@ -13,6 +13,7 @@ from linkbot.values.episode import Floats
 
 STREAMS = 16
 _WARM_UP = 50  # updates
+_HASTE = (1, 1, 1, 8)  # for each layer; log variances have far to go
 _SEQUENCES, _EPISODES = 72, 20  # the paper's
 _MOMENTUM = 0.9
 
@@ -47,8 +48,8 @@ def tuned(
             gradient[:, : network.wiring.units + network.wiring.outputs] *= min(1, 2 * usual_norm / norm)
             usual_norm = 0.9 * usual_norm + 0.1 * min(norm, 2 * usual_norm) if update else norm
             rate = settings.learning_rate * min((update + 1) / _WARM_UP, 1 - update / updates)
-            for optimiser, block in zip(optimisers, network.wiring.blocks, strict=True):
-                optimiser.step(gradient[block], rate, settings.weight_decay)
+            for optimiser, block, haste in zip(optimisers, network.wiring.blocks, _HASTE, strict=True):
+                optimiser.step(gradient[block], haste * rate, settings.weight_decay / haste)
         yield error
 
 

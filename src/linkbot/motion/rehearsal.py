@@ -24,6 +24,7 @@ class Attempt:
     """What the network does with a sentence, right or wrong."""
 
     words: Words
+    scene: Floats  # in the network's units
     poses: Floats  # radians, one tick apart, from the end of the pause until well after any motion
 
 
@@ -55,6 +56,8 @@ def check_attempt(model: MotionModel, attempt: Attempt) -> None:
         raise RefusalError("I did not manage to learn that motion.")
     if not repertoire.is_in_order(attempt.words):
         raise RefusalError("I know those words, but not as a sentence.")
+    if repertoire.is_guesswork(attempt.words, attempt.scene):
+        raise RefusalError("I was never shown that in a scene like this one.")
     if away.max() < _TWITCH * np.abs(repertoire.behaviours.points).max(axis=(1, 2)).min():
         raise RefusalError("That sentence gives me no motion.")
     if away[-_STAYING_STEPS:].max() > _AWAY * away.max():
@@ -75,7 +78,7 @@ def attempts(model: MotionModel, sentences: Sequence[Words], scenes: Floats) -> 
         run = perform(model, batch, seen, model.settled(seen))
         for copy, words in enumerate(batch):
             poses = run.poses[model.listening_steps(words) :, copy][: horizon(model)]
-            yield Attempt(words, model.joint_scale.outward(poses))
+            yield Attempt(words, seen[copy], model.joint_scale.outward(poses))
 
 
 def perform(model: MotionModel, sentences: Sequence[Words], scenes: Floats, start: State) -> Run:

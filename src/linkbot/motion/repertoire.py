@@ -12,7 +12,8 @@ from linkbot.values.episode import Floats
 from linkbot.values.words import Words
 
 MATCH = 0.27  # a motion farther than this from a behaviour is not that behaviour
-_SHORTLIST = 24
+_SHORTLIST = 16
+_NOVEL_SCENE = 1.0  # in the network's units
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,8 @@ class Repertoire:
 
     def distances(self, motion: Outlines) -> Floats:
         """From one motion to each behaviour. In a large repertoire, infinity for those plainly unlike."""
-        rough = np.linalg.norm(_extremes(motion) - self._extremes, axis=1)
+        rough = np.linalg.norm(motion.extremes - self.behaviours.extremes, axis=1) / motion.sizes
+        rough += np.abs(np.log(motion.durations / self.behaviours.durations))
         near = np.argsort(rough)[:_SHORTLIST]
         result = np.full(len(self.behaviours), np.inf)
         result[near] = distances(self.behaviours[near], motion)
@@ -63,6 +65,26 @@ class Repertoire:
         """Whether each word was taught in that place of such a sentence, or beside those neighbours."""
         places, neighbours = self._word_order
         return places.issuperset(_places(words)) or neighbours.issuperset(_neighbours(words))
+
+    def is_guesswork(self, words: Words, scene: Floats) -> bool:
+        """Whether this scene is about as far from all those practised as scenes that change the motion."""
+        prompts = self.prompts_for(words)
+        if len(self.sentences.get(words, ())) < 2 or words in self.scene_free:
+            return False
+        nearest = min(np.linalg.norm(prompt.scene - scene) for prompt in prompts)
+        return bool(nearest > _NOVEL_SCENE and nearest > 0.8 * self.rival_gaps(words).max())
+
+    def rival_gaps(self, words: Words) -> Floats:
+        """From the scene of each of the sentence's prompts to the nearest that asks for another behaviour."""
+        prompts = self.prompts_for(words)
+        scenes, behaviours = (
+            np.array([one.scene for one in prompts]),
+            np.array([one.behaviour for one in prompts]),
+        )
+        rivals = {behaviour: scenes[behaviours != behaviour] for behaviour in self.sentences[words]}
+        return np.array(
+            [np.linalg.norm(rivals[one.behaviour] - one.scene, axis=1).min(initial=np.inf) for one in prompts]
+        )
 
     def contradicted(self, words: Words, behaviour: int) -> str | None:
         """A word of the sentence whose opposite this behaviour was taught with, if there is one."""
@@ -109,20 +131,11 @@ class Repertoire:
         return dict(meanings)
 
     @cached_property
-    def _extremes(self) -> Floats:
-        return _extremes(self.behaviours)
-
-    @cached_property
     def _word_order(self) -> tuple[set[object], set[object]]:
         return (
             {place for words in self.sentences for place in _places(words)},
             {pair for words in self.sentences for pair in _neighbours(words)},
         )
-
-
-def _extremes(outlines: Outlines) -> Floats:
-    points = outlines.points
-    return np.column_stack([points.min(axis=1), points.max(axis=1), 0.3 * np.log(outlines.durations)])
 
 
 def _places(words: Words) -> list[object]:

@@ -26,8 +26,10 @@ def resample(motion: Motion, times: Floats, tick: float) -> Floats:
     if sample_period(motion) > tick / 2:
         return _hermite(clock, poses, np.gradient(poses, clock, axis=0), times)
     # Each end is continued by the line through its last rows, so that one noisy row does not set it.
-    before = _line(clock, poses, clock <= tick / 2, np.array([-tick, 0]))
-    after = _line(clock, poses, clock >= clock[-1] - tick / 2, clock[-1] + np.array([0, tick]))
+    before = _line(clock, poses, clock <= max(tick / 2, clock[1]), np.array([-tick, 0]))
+    after = _line(
+        clock, poses, clock >= min(clock[-1] - tick / 2, clock[-2]), clock[-1] + np.array([0, tick])
+    )
     clock = np.concatenate([[-tick], clock, [clock[-1] + tick]])
     poses = np.concatenate([before, poses[1:-1], after])
     areas = np.cumsum(np.diff(clock)[:, None] * (poses[1:] + poses[:-1]) / 2, axis=0)

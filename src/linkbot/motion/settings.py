@@ -24,13 +24,13 @@ class TrainingSettings(Settings, frozen=True):
     slow_time_constant: _TimeConstant = 12.0
     delay: Annotated[int, msgspec.Meta(ge=2, le=16)] = 4  # steps ahead that the outputs predict
     tick: Annotated[float, msgspec.Meta(ge=0.01, le=5)] | None = None  # seconds
-    word_steps: Annotated[int, msgspec.Meta(ge=2, le=48)] = 4  # the width of a word's triangle
+    word_steps: Annotated[int, msgspec.Meta(ge=2, le=48)] = 6  # the width of a word's triangle
     # Silence before the motion. Without it "wave" could not be told from the start of "wave slowly".
     pause_steps: Annotated[int, msgspec.Meta(ge=0, le=48)] = 7
     updates: Annotated[int, msgspec.Meta(ge=1)] | None = None
     persist: bool = True  # up to two more rounds of updates while sentences are missed
-    learning_rate: Annotated[float, msgspec.Meta(gt=0, le=10)] = 0.008
-    weight_decay: _Amount = 0.02
+    learning_rate: Annotated[float, msgspec.Meta(gt=0, le=10)] = 0.004
+    weight_decay: _Amount = 0.01
     state_noise: _Amount = 0.01
     scene_noise: _Amount = 0.15  # at most; less where a small change of scene changes the motion
     analogies: bool = True  # practise untaught sentences whose motion follows from taught ones

@@ -7,7 +7,6 @@ import numpy as np
 from linkbot.motion.lessons import Lesson
 from linkbot.motion.model import MotionModel
 from linkbot.motion.unroll import Window
-from linkbot.values.episode import Floats
 
 SHORTEST_WAIT, LONGEST_WAIT = 3, 25
 
@@ -18,7 +17,7 @@ class Streams:
     def __init__(self, model: MotionModel, lessons: Sequence[Lesson], random: np.random.Generator) -> None:
         self._model, self._random = model, random
         self._scenes = np.array([lesson.scene for lesson in lessons], np.float32)
-        self._scene_noise = _scene_noise(model, self._scenes)
+        self._scene_noise = _scene_noise(model)
         # One long table of steps, so that a window is a single look-up. Row 0 is waiting.
         rest = model.joint_scale.inward(model.rest_pose)[None]
         poses, spread, words, levels = [rest], [0 * rest], [np.zeros(1, int)], [np.zeros(1)]
@@ -62,15 +61,9 @@ class Streams:
         return Window(inputs, self._spread.take(rows, axis=0))
 
 
-def _scene_noise(model: MotionModel, scenes: Floats | np.ndarray) -> np.ndarray:
+def _scene_noise(model: MotionModel) -> np.ndarray:
     """Noise teaches the network to ignore a camera's errors, but must not blur scenes that matter."""
-    prompts = model.repertoire.prompts
-    behaviours = np.array([prompt.behaviour for prompt in prompts])
-    numbers = {words: number for number, words in enumerate(model.repertoire.sentences)}
-    sentences = np.array([numbers[prompt.words] for prompt in prompts])
-    noise = np.full(len(scenes), model.settings.scene_noise, np.float32)
-    for index, scene in enumerate(scenes):
-        rivals = scenes[(sentences == sentences[index]) & (behaviours != behaviours[index])]
-        if len(rivals):
-            noise[index] = min(noise[index], np.linalg.norm(rivals - scene, axis=1).min() / 7)
-    return noise
+    repertoire = model.repertoire
+    gaps = {words: iter(repertoire.rival_gaps(words)) for words in repertoire.sentences}
+    nearest = np.array([next(gaps[prompt.words]) for prompt in repertoire.prompts])
+    return np.minimum(nearest / 7, model.settings.scene_noise).astype(np.float32)

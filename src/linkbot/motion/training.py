@@ -41,8 +41,8 @@ def train(
     seeing = scene_scale(scenes)
     course = plan_course(episodes, seeing.inward(scenes), rest, tick)
     repertoire = catalogue(course.lessons, tick, 1.5 * course.unevenness)
-    if settings.analogies and not course.faults:
-        course.lessons += inferred_lessons(course.lessons, repertoire, rest, tick)
+    if settings.analogies:
+        course.lessons += inferred_lessons(course, repertoire, rest, tick)
         repertoire = catalogue(course.lessons, tick, repertoire.tolerance)
     settings = completed(settings, tick, course.lessons, repertoire)
     vocabulary = tuple(sorted({word for episode in episodes for word in episode.words}))

@@ -141,7 +141,7 @@ def _with_same_columns(episodes: list[Episode], tables: list[Table]) -> list[Epi
         for title in table.header:
             if title.casefold() not in columns[usual]:
                 raise LinkbotError(
-                    f"{where}: the column `{title}` is missing from {model.path.name}; give all files the same columns."
+                    f"{where}: the column `{title}` is missing from {model.path.name}; add it there."
                 )
     spelling = {joint.casefold(): joint for joint in episodes[usual].motion.joints}
     return [
