@@ -22,7 +22,8 @@ class Progress:
         self._talk = talk
         self._arm = Event(0, "")
         self._busy_at = -math.inf
-        self._settled = ""
+        self._settled = self._announced = ""
+        self._joined = False
         self._done: Meaning | None = None
 
     @property
@@ -32,13 +33,17 @@ class Progress:
 
     def follow_arm(self, arm: Event, core_is_there: bool) -> None:
         talk, before, self._arm = self._talk, self._arm, arm
+        self._joined |= core_is_there
         if arm.kind == "latched":
             if talk.state != "holding":
                 talk.settle()
                 talk.turn.stop()
-            if (before.kind, before["reason"]) != ("latched", arm["reason"]):
+            # At the start nobody may hear it yet, and it may be the question whether to wake.
+            if self._joined and arm["reason"] != self._announced:
+                self._announced = arm["reason"]
                 talk.say(f'{arm["reason"]} I am holding still until you say "resume".')
             return
+        self._announced = ""
         if talk.state == "holding":
             talk.turn.resume()
             if arm.kind == "free":

@@ -20,7 +20,7 @@ _START = 1000.0  # of simulated time; to ROS, zero means that there is none
 _LEAP = 0.1  # seconds; the core's few waiting joint readings must all be fresh
 _POLL = 0.005
 _REPEAT = 0.1  # seconds after which a clock message may have been lost
-_GIVE_UP = 180.0
+_GIVE_UP = 120.0
 
 
 class Conductor(Part):
@@ -51,6 +51,9 @@ class Conductor(Part):
     def on_joint_states(self, joints: Joints, now: float) -> None:
         self._bridge_at = joints.stamp
         self._conduct()
+
+    def on_say(self, text: str, now: float) -> None:
+        """A replay is silent, but the supervisor wants a listener."""
 
     def close(self, now: float) -> None:
         self._recording.close()

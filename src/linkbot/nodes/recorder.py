@@ -1,15 +1,14 @@
 """The node that writes the bag. It only listens, so nothing that befalls it reaches the robot."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from rclpy.clock import Clock, ClockType
-from rclpy.serialization import serialize_message
 
-from linkbot.messages import encode
 from linkbot.messages.topics import TOPICS
 from linkbot.nodes.shell import message_type, quality, ros_name
 from linkbot.speech.audio import RATE
@@ -48,9 +47,7 @@ class Recorder(Part):
         self._arrivals: dict[str, float] = {}
         self._health: dict[str, tuple[int, str]] = {}
         self._failure = ""
-        self._decoders = {
-            name: decoder(name, full_name(TOPICS[name].type)) for name in ("utterance", "diagnostics")
-        }
+        self._read_health = decoder("diagnostics", full_name(TOPICS["diagnostics"].type))
         for topic, name in recorded_topics(options.record_audio, options.record_images, listening).items():
             self._subscribe(topic, name)
         self._node.create_timer(
@@ -88,27 +85,23 @@ class Recorder(Part):
         self._node.create_subscription(message_type(kind), ros_name(topic), receive, delivery, raw=True)
 
     def _kept(self, topic: str, message: bytes) -> bytes:
-        try:
-            if topic == "utterance" and not self._overhears:
-                return bytes(
-                    serialize_message(encode.event(without_overheard(self._decoders[topic](message))))
-                )
-            if topic == "diagnostics":
-                # Every node on the network reports here, twice a second. Keep what changes for ours.
-                reports = self._decoders[topic](message)
-                ours = {
-                    one.node: (one.level, one.message)
-                    for one in reports
-                    if one.node.rpartition("/")[0] == self._namespace
-                }
-                unchanged = ours.items() <= self._health.items()
-                self._health |= ours
-                return b"" if unchanged else message
-        except LinkbotError:
-            return b""
-        return message
+        if topic == "utterance" and not self._overhears:
+            return without_overheard(message)
+        return b"" if topic == "diagnostics" and not self._is_news(message) else message
 
-    def _save(self, save: Any) -> None:
+    def _is_news(self, message: bytes) -> bool:
+        """Every node on the network reports its health, again and again. Keep what changes for ours."""
+        try:
+            reports = [
+                one for one in self._read_health(message) if one.node.rpartition("/")[0] == self._namespace
+            ]
+        except LinkbotError:
+            return False
+        before = self._health
+        self._health = before | {one.node: (one.level, one.message) for one in reports}
+        return self._health != before
+
+    def _save(self, save: Callable[[], None]) -> None:
         try:
             save()
         except OSError as error:
