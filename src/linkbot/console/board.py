@@ -3,13 +3,13 @@
 The node's thread writes here and the page's threads read, so values are replaced whole and never changed.
 """
 
+import contextlib
 import math
 import time
 from collections.abc import Iterable
 
 import numpy as np
 
-from linkbot.body.guard import Guard
 from linkbot.console import delays
 from linkbot.console.course import Course
 from linkbot.console.puppet import Puppet
@@ -20,6 +20,7 @@ from linkbot.stack.graph import graph_nodes
 from linkbot.stack.setup import Setup
 from linkbot.storage.corpus import parse_example
 from linkbot.values.episode import Floats
+from linkbot.values.errors import LinkbotError
 from linkbot.values.event import Event
 from linkbot.values.example import Example
 from linkbot.values.health import Health, Level
@@ -44,7 +45,7 @@ class Board(Part):
         self.transcript, self.delays = Transcript(), delays.Delays()
         self.dialogue = self.arm = self.order = Event(0, "")
         self.command: Words = ()  # the last sentence that was not about the dialogue itself
-        self.command_at = -math.inf
+        self.command_at = -math.inf  # when it was heard, unless something else has been since
         self.pose: Floats = setup.robot.rest_pose
         self.world: Joints | None = None
         self.picture: Picture | None = None
@@ -58,6 +59,7 @@ class Board(Part):
         self._partial = ("", -math.inf)
         self._health: dict[str, tuple[float, Health]] = {}
         self._read_at = math.inf
+        self._answer_due = 0  # the number that the answer to the robot's question will have
 
     def stop(self) -> None:
         """Straight to the bridge, in case the supervisor is down."""
@@ -103,7 +105,9 @@ class Board(Part):
         self.delays.follow(event)
         if event.kind == "heard":
             self._partial, phrases, words = ("", -math.inf), load_phrases(), split_words(event["text"])
-            if not (phrases.stops(words) or phrases.intent(words) or phrases.opening(words)[0]):
+            answers = self._answer_due == event.instruction
+            self.command_at = -math.inf
+            if not (answers or phrases.stops(words) or phrases.intent(words) or phrases.opening(words)[0]):
                 self.command, self.command_at = words, now
 
     def on_utterance(self, utterance: Event, now: float) -> None:
@@ -119,12 +123,14 @@ class Board(Part):
 
     def on_dialogue(self, dialogue: Event, now: float) -> None:
         self.dialogue = dialogue
+        if dialogue.kind in ("asking", "listening", "watching"):
+            self._answer_due = dialogue.instruction + 1
 
     def on_arm(self, arm: Event, now: float) -> None:
         if arm.kind != "limp":
             self.puppet = None
         elif self.simulated and self.puppet is None:
-            self.puppet = Puppet(Guard(self.setup.robot, self.setup.layout.table), self.pose)
+            self.puppet = Puppet(self.setup.robot, self.setup.layout.table, self.pose)
         self.arm = arm
 
     def on_instruction(self, order: Event, now: float) -> None:
@@ -165,7 +171,8 @@ class Board(Part):
         self.arrangement = scene
 
     def on_lessons(self, lines: str, now: float) -> None:
-        self.lessons = tuple(map(parse_example, lines.splitlines()))
+        with contextlib.suppress(LinkbotError):  # a list that cannot be shown must not end the run
+            self.lessons = tuple(map(parse_example, lines.splitlines()))
 
     def on_diagnostics(self, reports: list[Health], now: float) -> None:
         for report in reports:

@@ -6,17 +6,16 @@ from collections import deque
 from linkbot.values.event import Event
 
 SPEECH = "End of speech to words"
-UNDERSTANDING = "Words to meaning"
-REHEARSAL = "Meaning to rehearsed motion"
+REHEARSAL = "Words to rehearsed motion"
 BRIDGE = "Motion to first command"
 STOP = "Stop to hold"
 VISION = "Image to objects"
 TICK = "Between joint readings"
-STAGES = (SPEECH, UNDERSTANDING, REHEARSAL, BRIDGE, STOP, VISION, TICK)
+STAGES = (SPEECH, REHEARSAL, BRIDGE, STOP, VISION, TICK)
 
 _KEPT = 200
 # An instruction's marks in order, and the stage that lies between each two.
-_SPANS = {UNDERSTANDING: ("heard", "meaning"), REHEARSAL: ("meaning", "target"), BRIDGE: ("target", "moving")}
+_SPANS = {REHEARSAL: ("heard", "target"), BRIDGE: ("target", "moving")}
 _PAIRED = 2.0  # seconds within which one message counts as the cause of another
 
 
@@ -33,7 +32,7 @@ class Delays:
             self._samples[stage].append(seconds)
 
     def follow(self, event: Event) -> None:
-        if event.kind in ("heard", "meaning", "moving"):
+        if event.kind in ("heard", "moving"):
             self.mark(event.kind, event.instruction, event.stamp)
         if stage := {"heard": SPEECH, "stopped": STOP}.get(event.kind):
             self.pair(stage, event.stamp, effect=True)

@@ -1,5 +1,6 @@
 """The networks at work, run again from the same model files, so that the core never waits for a plot."""
 
+import itertools
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +10,7 @@ from linkbot.console.course import Course
 from linkbot.cores.learned import LearnedMotions
 from linkbot.dialogue.lessons import COMMANDS
 from linkbot.dialogue.lexicon import bare_meaning
-from linkbot.dialogue.readers import GrammarReader
+from linkbot.dialogue.readers import GrammarReader, Reading
 from linkbot.grammar.model import Understanding
 from linkbot.motion.analysis import principal_components, traces
 from linkbot.motion.model import MotionModel
@@ -18,8 +19,9 @@ from linkbot.stack import parts
 from linkbot.stack.dialogue import understanding
 from linkbot.stack.setup import Setup
 from linkbot.values.episode import Floats
+from linkbot.values.errors import RefusalError
 from linkbot.values.scene import SceneObject
-from linkbot.values.words import Words
+from linkbot.values.words import Words, split_words
 
 MOST_WORDS = 30  # of a sentence whose guesses are shown; each costs a reading of all before it
 _MOST_CYCLES = 16
@@ -105,5 +107,21 @@ class Insight:
     def suggestions(self, objects: tuple[SceneObject, ...], count: int) -> list[str]:
         """A spread of the sentences that would work on this table."""
         actions = self._grounding.possible_actions(objects)
-        picks = np.unique(np.linspace(0, len(actions) - 1, count).round().astype(int)) if actions else []
-        return list(filter(None, (self._reader.phrase(bare_meaning(actions[pick])) for pick in picks)))
+        kinds = [list(alike) for _, alike in itertools.groupby(actions, key=lambda words: words[0])]
+        # Each verb in turn, and each from another place in its list, so that the objects differ too.
+        turned = [
+            alike[(at := rank * len(alike) // len(kinds)) :] + alike[:at] for rank, alike in enumerate(kinds)
+        ]
+        spread = filter(None, itertools.chain(*itertools.zip_longest(*turned)))
+        return list(itertools.islice(filter(None, map(self._sentence_for, spread)), count))
+
+    def _sentence_for(self, action: Words) -> str:
+        """Empty if the robot would not take it up at once."""
+        meaning = bare_meaning(action)
+        sentence = self._reader.phrase(meaning)
+        try:
+            return (
+                sentence if sentence and self._reader.read(split_words(sentence)) == Reading(meaning) else ""
+            )
+        except RefusalError:
+            return ""

@@ -17,6 +17,7 @@ from linkbot.vision.view import View
 _UNSEEN = 2e-3  # radians or metres
 _CAMERA_WIDTH = 480  # pixels, at most
 _QUALITY = 82
+_HANDLE = 0.045  # the radius of a hand's ring
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,11 @@ class RobotPicture:
         if self._drawn is None or self._drawn[0] != look or np.abs(self._drawn[1] - state).max() > _UNSEEN:
             viewpoint = self._viewpoints[board.view]
             drawing.pose(state)
+            spots = {
+                side: viewpoint.spot(drawing.data.site(f"{side}_hand").xpos) for side in self._robot.arms
+            }
             hands = [
-                Mark("drag", *viewpoint.spot(drawing.data.site(f"{side}_hand").xpos).tolist(), 0.045, side)
-                for side in (self._robot.arms if posing else ())
+                Mark("drag", float(x), float(y), _HANDLE, side) for side, (x, y) in spots.items() if posing
             ]
             self._drawn = (look, state, Frame(_jpeg(drawing.draw(viewpoint.camera)), tuple(hands)))
         return self._drawn[2]
@@ -112,7 +115,7 @@ class CameraPicture:
         point, (height, width) = np.array(thing.position), view.shape
         x, y = view.pixels(point) / (width, height)
         radius = view.radius_in_pixels(point, 1.45 * self._board.setup.layout.thing.radius) / width
-        return Mark(thing.name.replace("_", " "), *(round(float(share), 3) for share in (x, y, radius)))
+        return Mark(thing.name.replace("_", " "), *np.round([x, y, radius], 3).tolist())
 
 
 def _rounded(objects: tuple[SceneObject, ...]) -> list[list[float]]:

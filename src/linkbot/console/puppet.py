@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from linkbot.body.description import Robot
 from linkbot.body.guard import LONGEST_STEP, Guard
+from linkbot.body.layout import Table
 from linkbot.body.paths import through
 from linkbot.values.episode import Floats, Motion
 from linkbot.values.errors import RefusalError
@@ -15,6 +17,8 @@ PACES = {"Slow": 0.45, "Normal": 0.8}  # radians a second on average, for the jo
 
 _SHORTEST_LEG = 0.6  # seconds
 _STEP = 0.05
+_AFTERWARDS = 1.6  # of stillness, by which the core knows that the motion is over
+_LIMIT_MARGIN = 0.05  # radians; a learned copy of the motion must stay inside the limits too
 _DIFFERENT = 0.05  # radians
 _SMALLEST_MOTION = 0.2  # the core takes less for a nudge
 _DRAG_STEPS, _TURN_STEPS = 12, 120
@@ -24,8 +28,11 @@ _NUDGE, _DAMPING = 1e-4, 1e-3
 class Puppet:
     """Its poses hold every joint. The guard keeps them to what the robot may later do by itself."""
 
-    def __init__(self, guard: Guard, start: Floats) -> None:
-        self._guard, self._robot = guard, guard.robot
+    def __init__(self, robot: Robot, table: Table, start: Floats) -> None:
+        self._robot, self._guard = robot, Guard(robot, table)
+        self._guard.low = np.minimum(self._guard.low + _LIMIT_MARGIN, start)
+        self._guard.high = np.maximum(self._guard.high - _LIMIT_MARGIN, start)
+        self.played = False
         self.start = self.pose = start
         self.poses: tuple[Floats, ...] = ()
         self._playing: tuple[Motion, float] | None = None
@@ -78,13 +85,14 @@ class Puppet:
         if np.abs(np.array(self.poses) - self.start).max() < _SMALLEST_MOTION:
             raise RefusalError("That motion is too small to be noticed; move an arm further.")
         self._playing = (self._checked([self.start, *self.poses, self.start], pace), now)
+        self.played = True
 
     def guidance(self, now: float) -> Joints | None:
         """Where to lead the arms now, while it plays."""
         if (playing := self._playing) is None:
             return None
         motion, began = playing
-        if now - began >= motion.duration:
+        if now - began >= motion.duration + _AFTERWARDS:
             self._playing = None
         return Joints(now, motion.joints, motion.at(np.array([now - began]))[0])
 

@@ -69,6 +69,7 @@ class Server:
             ws_max_size=_LARGEST_MESSAGE,
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=1,
+            timeout_keep_alive=3600,  # so that a stop seldom has to open a connection first
         )
         self._server = uvicorn.Server(settings)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)

@@ -19,10 +19,9 @@ def health(board: Board, updater: Updater) -> None:
     heading("Nodes")
     updater.rebuild(box("nodes"), board.health, _nodes)
     heading("Delays")
-    hint("In milliseconds, over the last 200 times.")
     with box("delays"):
-        for title in ("", "last", "median", "longest"):
-            hint(title).classes("figure")
+        for title in ("milliseconds", "last", "median", "longest"):
+            hint(title)
         cells = []
         for stage in STAGES:
             ui.label(stage)

@@ -55,7 +55,7 @@ def _guesses(board: Board, updater: Updater, thinker: Thinker) -> None:
 def _verdict(guess: Understanding) -> str:
     if guess.unknown:
         return f"Never taught: {', '.join(guess.unknown)}. The robot does not act on such a sentence."
-    return "It is sure enough to act." if guess.sure else f"It is not sure enough to act: {guess.doubt}"
+    return "It is sure enough to act." if guess.sure else f"It will not act at once: {guess.doubt}."
 
 
 def _slow_layer(board: Board, updater: Updater, thinker: Thinker, always: bool) -> None:
@@ -105,17 +105,18 @@ def _cycle_chart(cycle: Cycle, step: int) -> dict[str, Any]:
     label = {
         "show": True,
         "formatter": "{b}",
-        "position": "top",
+        "position": "left",
         "textBorderColor": "#fff",
         "textBorderWidth": 3,
     }
     words = {
         "data": [{"name": name, "value": at} for name, at in names],
         "label": label | {"color": "#1c2733"},
+        "labelLayout": {"moveOverlap": "shiftY"},
     }
     axis = {"type": "value", "show": False, "min": "dataMin", "max": "dataMax"}
     return {
-        "grid": {"left": 28, "right": 28, "top": 24, "bottom": 10},
+        "grid": {"left": 52, "right": 28, "top": 24, "bottom": 10},
         "xAxis": axis,
         "yAxis": axis,
         "series": [
@@ -123,7 +124,7 @@ def _cycle_chart(cycle: Cycle, step: int) -> dict[str, Any]:
             _curve(_points(path[:first]), _LISTENING, 2.5),
             _curve(_points(path[first - 1 :]), _MOVING, 1, "dashed"),
             _curve(_points(path[first - 1 : step + 1]), _MOVING, 3),
-            {"type": "scatter", "color": _LISTENING, "symbolSize": 8, **words},
+            {"type": "scatter", "color": _LISTENING, "symbolSize": 8, "z": 4, **words},
             {"type": "scatter", "color": _MOVING, "symbolSize": 16, "data": _points(path[[step]]), "z": 5},
         ],
     }

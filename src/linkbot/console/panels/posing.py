@@ -32,14 +32,25 @@ def posing(board: Board, updater: Updater) -> None:
                 ui.label(step)
     controls = box("stack")
     ending = load_phrases().intents["test_actions"][-2]
-    finish = ui.button("Finish", icon="school", color="positive", on_click=lambda: board.say(ending))
+    with box("buttons"):
+        finish = ui.button("Finish", icon="school", color="positive", on_click=lambda: board.say(ending))
+        cancel = ui.button("Cancel", on_click=lambda: board.say(ending)).props("flat")
     if board.simulated:
         with controls:
             _key_poses(board, updater)
         _sliders(board, updater)
     updater.follow(lambda: board.dialogue["showing"], lambda name: title.set_text(f'Showing "{name}"'))
     # Finishing now would drop a demonstration that is under way, or not yet kept.
-    updater.follow(lambda: board.dialogue.kind == "watching" and not _playing(board), finish.set_enabled)
+    updater.follow(
+        lambda: board.dialogue.kind == "watching" and _has_shown(board) and not _playing(board),
+        finish.set_enabled,
+    )
+    updater.follow(lambda: not _has_shown(board), cancel.set_visibility)
+
+
+def _has_shown(board: Board) -> bool:
+    """Of a real robot's arms the console cannot tell, and takes it for so."""
+    return not board.simulated or ((puppet := board.puppet) is not None and puppet.played)
 
 
 def _playing(board: Board) -> bool:

@@ -77,14 +77,14 @@ def _table(board: Board, updater: Updater) -> None:
 
     heading("On the table")
     if layout.row:
-        hint("From the robot's left to its right.")
+        hint("From its left to its right.")
     with box("places" + " many" * (len(labels) > 2)):
         choices = [
             ui.select([*layout.names, EMPTY], label=label, value=name).props("dense outlined options-dense")
             for label, name in zip(labels, laid(), strict=True)
         ]
     for rank, choice in enumerate(choices):
-        choice.on_value_change(lambda chosen, rank=rank: choose(rank, chosen.value))  # type: ignore[misc]
+        choice.on_value_change(lambda chosen, rank=rank: choose(rank, chosen.value))
     with box("buttons"):
         buttons = [ui.button("Swap sides", icon="swap_horiz", on_click=lambda: lay(laid()[::-1]))]
         if layout.thing.mass:
