@@ -49,6 +49,8 @@ class Layout(Settings, frozen=True):
     hue_tolerance: float = 180.0
     markers: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
     row: Row | None = None  # without one, objects stand on the places themselves
+    # How high the object on each place is, where they were measured one by one.
+    heights: dict[str, float] = {}  # noqa: RUF012
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -57,7 +59,12 @@ class Layout(Settings, frozen=True):
 
     def centre(self, place: str) -> Point:
         """The middle of an object that stands on this place."""
-        return (*self.places[place], self.table.height + self.thing.height / 2)
+        return (*self.places[place], self.middle_height(place))
+
+    def middle_height(self, place: str) -> float:
+        """Half of `thing`'s height under the object's top, so that what presses the top finds it."""
+        taller = self.heights.get(place, self.thing.height) - self.thing.height
+        return self.table.height + self.thing.height / 2 + taller
 
     def place_at(self, position: Point) -> str:
         near = (
@@ -91,9 +98,10 @@ class Layout(Settings, frozen=True):
 
     def standing(self, name: str, x: float, y: float) -> SceneObject:
         """The object that one of `names` stands for, at this spot of the table."""
-        position = (float(x), float(y), self.table.height + self.thing.height / 2)
+        place = self.place_at((x, y, self.table.height))
+        position = (float(x), float(y), self.middle_height(place))
         colour = name if name in self.colours else ""
-        return SceneObject(name, colour, self.colours.get(name, 0.0), position, self.place_at(position))
+        return SceneObject(name, colour, self.colours.get(name, 0.0), position, place)
 
     def moved(self, thing: SceneObject, x: float, y: float) -> SceneObject:
         there = self.standing(thing.name, x, y)

@@ -16,6 +16,16 @@ _LIMIT_MARGIN = 0.04  # radians; a learned copy of the motion must stay inside t
 
 def reach(robot: Robot, table: Table, side: str, target: Floats, near: Floats, gap: float = 0.0) -> Floats:
     """The pose close to `near` in which the hand points at `target` from `gap` metres away."""
+    pose, miss = reach_towards(robot, table, side, target, near, gap)
+    if miss > _TOLERANCE:
+        raise RefusalError("That is out of my reach.")
+    return pose
+
+
+def reach_towards(
+    robot: Robot, table: Table, side: str, target: Floats, near: Floats, gap: float = 0.0
+) -> tuple[Floats, float]:
+    """The pose that comes nearest, and the metres by which it misses."""
     arm = robot.arms[side]
     spec = robot_spec(robot, table)
     spec.body(arm.joints[-1]).add_site(name="tip", pos=np.add(arm.hand, np.multiply(gap, arm.pointing)))
@@ -31,7 +41,4 @@ def reach(robot: Robot, table: Table, side: str, target: Floats, near: Floats, g
         configuration.integrate_inplace(step, 1)
         if np.abs(step).max() < 1e-5:
             break
-    if np.linalg.norm(configuration.data.site("tip").xpos - target) > _TOLERANCE:
-        raise RefusalError("That is out of my reach.")
-    pose: Floats = configuration.q
-    return pose
+    return configuration.q, float(np.linalg.norm(configuration.data.site("tip").xpos - target))

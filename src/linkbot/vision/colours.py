@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from linkbot.body.layout import Layout
+from linkbot.body.layout import Layout, Table
 from linkbot.values.scene import SceneObject
 from linkbot.vision.view import View
 
@@ -27,30 +27,44 @@ _RIGHT_SIZES = (0.55, 1.5)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
+@dataclass(frozen=True, eq=False)
+class Patch:
+    middle: np.ndarray  # its column and row
+    area: float  # in pixels
+    hue: float
+    trusted: bool  # false where overexposure may have changed the hue
+
+
 def find_by_colour(rgb: np.ndarray, view: View, layout: Layout) -> Iterator[SceneObject]:
     """Only a patch of the right size can stand on a place; larger and smaller ones are clutter."""
     found = list(_measured(rgb, view, layout))
     taken = {thing.name for thing, size in found if _RIGHT_SIZES[0] <= size <= _RIGHT_SIZES[1]}
     for thing, size in found:
         if _RIGHT_SIZES[0] <= size <= _RIGHT_SIZES[1]:
-            yield replace(thing, place=layout.place_at(thing.position))
+            yield layout.moved(thing, *thing.position[:2])
         elif thing.name not in taken:
             yield thing
         elif size > 1:  # a red book leaves the name to the red block, but is still in the way
             yield replace(thing, name=layout.thing.noun, colour="")
 
 
-def _measured(rgb: np.ndarray, view: View, layout: Layout) -> Iterator[tuple[SceneObject, float]]:
-    """Each compact patch on the table as an object, with its size."""
-    table = view.table_mask(layout.table) & ~view.arms
-    if not table.any():
+def compact_patches(rgb: np.ndarray, view: View, table: Table) -> Iterator[Patch]:
+    """The roundish patches of one strong colour on the table, of any size."""
+    bare = view.table_mask(table) & ~view.arms
+    if not bare.any():
         return
-    for outline, hue, trusted in _patches(rgb, table):
+    for outline, hue, trusted in _patches(rgb, bare):
         hull = cv2.convexHull(outline)
         area, enclosing = cv2.contourArea(hull), cv2.minEnclosingCircle(hull)[1]
-        if area <= _MIN_ROUNDNESS * math.pi * enclosing**2 or cv2.contourArea(outline) < 0.7 * area:
-            continue
-        point = view.point_at_height(_middle(hull), layout.table.height + layout.thing.colour_height)
+        if area > _MIN_ROUNDNESS * math.pi * enclosing**2 and cv2.contourArea(outline) >= 0.7 * area:
+            yield Patch(_middle(hull), area, hue, trusted)
+
+
+def _measured(rgb: np.ndarray, view: View, layout: Layout) -> Iterator[tuple[SceneObject, float]]:
+    """Each compact patch on the table as an object, with its size."""
+    for patch in compact_patches(rgb, view, layout.table):
+        area, hue = patch.area, patch.hue
+        point = view.point_at_height(patch.middle, layout.table.height + layout.thing.colour_height)
         if point is None:
             continue
         if layout.thing.mass:  # a block shows its side as well as its top
@@ -59,7 +73,7 @@ def _measured(rgb: np.ndarray, view: View, layout: Layout) -> Iterator[tuple[Sce
             size = area / (math.pi * view.radius_in_pixels(point, layout.thing.radius) ** 2)
         if size >= _SMALLEST:
             position = (float(point[0]), float(point[1]), layout.table.height + layout.thing.height / 2)
-            colour = layout.colour_of(hue) if trusted else ""
+            colour = layout.colour_of(hue) if patch.trusted else ""
             yield SceneObject(colour or layout.thing.noun, colour, hue, position), size
 
 

@@ -15,19 +15,25 @@ _TABLE_GREY = 200  # of 255
 _RIGHT_SIZES = (0.85, 1.15)
 
 
-def find_by_marker(rgb: np.ndarray, view: View, layout: Layout) -> Iterator[SceneObject]:
-    """The image may be larger than the view, as markers need finer detail than colours."""
-    scale = view.shape[1] / rgb.shape[1]
+def read_markers(rgb: np.ndarray) -> list[tuple[int, np.ndarray]]:
+    """Each marker's number, and the pixels of its corners: clockwise from its own top left."""
     settings = cv2.aruco.DetectorParameters()
     settings.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
     settings.adaptiveThreshWinSizeMin, settings.adaptiveThreshWinSizeMax = 7, 17
     settings.errorCorrectionRate = 0  # a wrong name is far worse than none
     settings.perspectiveRemovePixelPerCell, settings.perspectiveRemoveIgnoredMarginPerCell = 8, 0.25
     outlines, numbers, _ = cv2.aruco.ArucoDetector(_DICTIONARY, settings).detectMarkers(_evened(rgb))
+    found = () if numbers is None else numbers.ravel()
+    return [(int(number), outline[0]) for number, outline in zip(found, outlines, strict=True)]
+
+
+def find_by_marker(rgb: np.ndarray, view: View, layout: Layout) -> Iterator[SceneObject]:
+    """The image may be larger than the view, as markers need finer detail than colours."""
+    scale = view.shape[1] / rgb.shape[1]
     names = {number: name for name, number in layout.markers.items()}
     table, thing = layout.table, layout.thing
-    for outline, number in zip(outlines, () if numbers is None else numbers.ravel(), strict=True):
-        pixels = (outline[0] + 0.5) * scale - 0.5
+    for number, outline in read_markers(rgb):
+        pixels = (outline + 0.5) * scale - 0.5
         points = [view.point_at_height(pixel, table.height + thing.height) for pixel in pixels]
         corners = np.array([point for point in points if point is not None])
         if number not in names or len(corners) < 4:
@@ -47,6 +53,11 @@ def _evened(rgb: np.ndarray) -> np.ndarray:
     grey = cv2.GaussianBlur(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), (3, 3), 0)
     levels = _TABLE_GREY * np.sqrt(np.arange(256) / (np.median(grey[::8, ::8]) + 1))
     return cv2.LUT(grey, np.minimum(levels, 255).astype(np.uint8))
+
+
+def marker_cells(number: int) -> np.ndarray:
+    """Which of a marker's 6 x 6 cells are black."""
+    return cv2.aruco.generateImageMarker(_DICTIONARY, number, 6) == 0
 
 
 def marker_picture(name: str, layout: Layout, pixels: int) -> np.ndarray:

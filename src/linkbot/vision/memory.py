@@ -12,7 +12,7 @@ from linkbot.values.scene import SceneObject
 from linkbot.vision.view import View
 
 # With more than this share of it hidden, an object is remembered rather than measured.
-_HIDDEN = 0.1
+HIDDEN = 0.1
 _SAME_SPOT = 1.5  # in the objects' radii
 
 
@@ -59,7 +59,7 @@ class Memory:
         shape, middle = self._layout.thing, np.array(thing.position)
         if thing.name in self._layout.markers:  # a fingertip over one corner is enough
             return view.hidden_share(middle + np.array([0, 0, shape.height / 2]), shape.radius) > 0
-        return view.hidden_share(middle, shape.radius) > _HIDDEN
+        return view.hidden_share(middle, shape.radius) > HIDDEN
 
     def _meet(self, first: SceneObject, second: SceneObject) -> bool:
         return math.dist(first.position, second.position) <= _SAME_SPOT * self._layout.thing.radius

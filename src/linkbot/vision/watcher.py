@@ -18,7 +18,7 @@ from linkbot.vision.markers import find_by_marker
 from linkbot.vision.memory import Memory
 from linkbot.vision.view import View
 
-_COLOUR_WIDTH = 320  # pixels
+COLOUR_WIDTH = 320  # pixels
 _SHORTEST_GAP = 0.09  # seconds; a faster camera's other images are skipped
 _BLIND = 2.0
 
@@ -47,7 +47,7 @@ class Watcher(Part):
 
     def look(self, rgb: np.ndarray, pose: Floats) -> tuple[SceneObject, ...]:
         """The objects on the table, and those in a hand, which stand on no place."""
-        small = _resized(rgb, _COLOUR_WIDTH)
+        small = resized(rgb, COLOUR_WIDTH)
         view = View(self._kinematics, pose, (small.shape[0], small.shape[1]))
         for side, gripper in self._robot.grippers.items():
             centre, holds = (
@@ -59,7 +59,7 @@ class Watcher(Part):
                 view.hide(centre, 1.2 * self._layout.thing.radius)
         seen = list(find_by_colour(small, view, self._layout))
         if self._layout.markers:
-            seen += find_by_marker(_resized(rgb, self._robot.camera.size[0]), view, self._layout)
+            seen += find_by_marker(resized(rgb, self._robot.camera.size[0]), view, self._layout)
         return name_objects(self._memory.update(seen, view))
 
     def fault(self, now: float) -> str:
@@ -77,7 +77,7 @@ class Watcher(Part):
         return np.array([measured.get(joint.name, joint.rest) for joint in self._robot.joints])
 
 
-def _resized(rgb: np.ndarray, width: int) -> np.ndarray:
+def resized(rgb: np.ndarray, width: int) -> np.ndarray:
     height = min(max(1, round(rgb.shape[0] * width / rgb.shape[1])), 4 * width)
     method = cv2.INTER_AREA if width <= rgb.shape[1] else cv2.INTER_LINEAR
     return cv2.resize(rgb, (width, height), interpolation=method)

@@ -1,0 +1,1 @@
+"""Fits linkbot to a real table: what `linkbot calibrate` does."""
