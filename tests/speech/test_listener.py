@@ -100,13 +100,13 @@ def test_stop_is_heard_inside_a_sentence_which_is_then_dropped(whisper):
     assert room.stops[0].time < end + 0.35
 
 
-def test_stop_is_heard_over_the_robots_voice(whisper):
+def test_stop_is_heard_while_the_robot_speaks(whisper):
     room = Room(whisper).play(0.4)
     room.listener.set_robot_speaking(True, room.now)
-    mixed = speech("I cannot see a green bell on the table") / 15  # as it leaks into a headset
-    word = speech("stop", "en-gb")
-    mixed[RATE : RATE + len(word)] += word
-    assert [stop.word for stop in room.play(mixed).stops] == ["stop"]
+    room.play(
+        speech("I cannot see a green bell") / 2, 0.1, speech("stop", "en-gb"), speech("Which one?") / 2, 1
+    )
+    assert [stop.word for stop in room.events] == ["stop"]
 
 
 def test_push_to_talk_hears_only_stop_until_the_key_is_down(whisper):

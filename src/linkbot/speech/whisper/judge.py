@@ -16,7 +16,7 @@ from linkbot.values.words import split_words
 ALIKE_WORDS = 3.5  # words that look like the taught ones: "belt" for "bell"
 OTHER_WORDS = 1.0  # other words in their place
 EXTRA_WORDS = -0.5  # a word more, or a word less
-SINGLE_WORD = 1.5  # any word, where one was heard alone
+SINGLE_WORD = 0.5  # any word, where one was heard alone
 ALIKE = 0.45
 
 # By how much the taught sentence must beat another taught one that has
