@@ -15,7 +15,7 @@ _HOME = 0.25  # a share of the motion's reach: how near to its start it must end
 # Seconds.
 _LEAD = 0.5  # kept before and after, for the soft start and end
 _END_AT_HOME = 1.2
-_END_IN_A_HURRY = 0.25
+_SETTLED = 0.3
 _END_AWAY = 5.0  # a shorter pause is part of the motion, as in pointing
 LONGEST = 120.0
 
@@ -56,22 +56,24 @@ class Cutter:
             self._still = (stamp, pose)
             if len(self._readings) > 1:
                 self._reach = self._reach or 0.0
+        elif self._readings[-2][0] < self._still[0] + _SETTLED <= stamp:
+            self._still = (self._still[0], pose)  # or noise about the last pose could count as one more stir
         if self._reach is None:
             while len(self._readings) > 1 and stamp - self._readings[1][0] >= _LEAD:
                 self._readings.popleft()
             return None
         away = _apart(pose, self._readings[0][1])
         self._reach = max(self._reach, away)
-        at_home = away <= _HOME * self._reach or self._reach < _SMALLEST
-        ended = stamp - self._still[0] >= (_END_AT_HOME if at_home else _END_AWAY)
+        ended = stamp - self._still[0] >= (_END_AT_HOME if self._at_home(away) else _END_AWAY)
         return self.flush() if ended or stamp - self._readings[0][0] > LONGEST else None
 
     def hurry(self) -> Motion | None:
-        """End the motion now if it is back and has come to rest, as when the next sentence has come."""
-        if self._reach is None or self.still_for < _END_IN_A_HURRY:
+        """End the motion as soon as it is back, as when the next sentence has come."""
+        if self._reach is None:
             return None
-        at_home = _apart(self._readings[-1][1], self._readings[0][1]) <= _HOME * self._reach
-        return self.flush() if at_home or self._reach < _SMALLEST else None
+        away = _apart(self._readings[-1][1], self._readings[0][1])
+        back = away <= 2 * _ASTIR and self._reach >= _SMALLEST
+        return self.flush() if back or (self.still_for >= _SETTLED and self._at_home(away)) else None
 
     def flush(self) -> Motion | None:
         """End the motion that is under way, as at the end of a recording."""
@@ -83,6 +85,10 @@ class Cutter:
         last = self._readings[-1]
         self._readings = deque([last])
         return Motion(self._names, times - times[0], poses)
+
+    def _at_home(self, away: float) -> bool:
+        reach = self._reach or 0.0
+        return away <= _HOME * reach or reach < _SMALLEST
 
 
 def _apart(first: Floats, second: Floats) -> float:

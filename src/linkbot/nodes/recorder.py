@@ -24,6 +24,7 @@ from linkbot.values.part import Part
 
 FLUSH_PERIOD = 0.4  # seconds
 _QUIET = 0.4  # seconds without joint readings, after which the bridge has had its last word
+_QUIET_TURNS = 8
 _DEPTH, _IMAGE_DEPTH = 500, 10  # messages that may wait while the disk is slow
 
 
@@ -44,7 +45,8 @@ class Recorder(Part):
         self._namespace = self._node.get_namespace().rstrip("/")
         self._on_wall_clock = not options.use_sim_time
         self._overhears = options.record_audio
-        self._arrivals: dict[str, float] = {}
+        self._arrived: set[str] = set()
+        self._bridge_at, self._quiet_turns = 0.0, 0
         self._health: dict[str, tuple[int, str]] = {}
         self._failure = ""
         self._read_health = decoder("diagnostics", full_name(TOPICS["diagnostics"].type))
@@ -58,13 +60,15 @@ class Recorder(Part):
 
     def fault(self, now: float) -> str:
         """The run waits for this, so that its first event is in the bag."""
-        return "" if {"arm", "dialogue"} <= self._arrivals.keys() else "The stack's topics do not arrive yet."
+        return "" if {"arm", "dialogue"} <= self._arrived else "The stack's topics do not arrive yet."
 
     def notice(self, now: float) -> str:
         return self._failure
 
     def wind_down(self, now: float) -> bool:
-        return time.monotonic() - self._arrivals.get("joint_states", 0) < _QUIET
+        """Stay for the bridge's last events. Turns count as well as time, in case this process is behind."""
+        self._quiet_turns += 1
+        return self._quiet_turns < _QUIET_TURNS or time.monotonic() - self._bridge_at < _QUIET
 
     def close(self, now: float) -> None:
         self._save(self._writer.close)
@@ -75,7 +79,9 @@ class Recorder(Part):
         delivery.depth = _IMAGE_DEPTH if kind.codec == "picture" else max(kind.depth, _DEPTH)
 
         def receive(message: bytes, about: dict[str, Any]) -> None:
-            self._arrivals[topic] = time.monotonic()
+            self._arrived.add(topic)
+            if topic in ("joint_states", "events"):
+                self._bridge_at, self._quiet_turns = time.monotonic(), 0
             # The time of arrival stays true while this process waits for the processor or the disk.
             arrived = self._on_wall_clock and about["received_timestamp"]
             if kept := self._kept(topic, message):

@@ -18,6 +18,7 @@ from linkbot.values.scene import hue_features
 from linkbot.values.words import Words, split_words
 
 LONGEST_WAIT = 30.0  # seconds from a sentence to the motion that it names
+_OWN_NAME = 1.0
 
 
 def read_episodes(
@@ -107,15 +108,16 @@ def _free(trial: Trial) -> bool:
 
 def _cuts(recording: Recording) -> Iterator[tuple[float, float, Motion]]:
     """Each motion, with the times at which it was first and last seen to move."""
-    cutter, began, at = Cutter(), 0.0, 0.0
+    cutter, began, at, spoken_at = Cutter(), 0.0, 0.0, 0.0
     sentences = deque(trial.heard_at for trial in recording.trials)
     for at, joints in recording.track.readings():
-        motion = None
-        while sentences and sentences[0] <= at:
-            sentences.popleft()
-            motion = motion or cutter.hurry()
         stirring = cutter.moving
-        if motion := motion or cutter.feed(joints):
+        while sentences and sentences[0] <= at:
+            spoken_at = sentences.popleft()
+        # A sentence early in a motion may be its own name; a later one announces the next.
+        if motion := cutter.feed(joints) or (
+            cutter.hurry() if stirring and spoken_at > began + _OWN_NAME else None
+        ):
             yield began, at - cutter.still_for, motion
         elif cutter.moving and not stirring:
             began = at

@@ -8,6 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
+import numpy as np
+
+from linkbot.backends.naoqi_audio import FrontMicrophones
 from linkbot.body.description import load_robot
 from linkbot.evaluation.recordings.track import Track
 from linkbot.evaluation.recordings.trials import Trial, Trials
@@ -116,7 +119,7 @@ class Recording:
         eye = "image" if "image" in self.bag else "scene"
         topics = ["joint_states", *[eye] * sight, *["audio"] * audio]
         seen: list[Scene] = []
-        watcher = None
+        watcher, microphones = None, FrontMicrophones()
         if "image" in topics:
             from linkbot.vision.watcher import Watcher
 
@@ -128,7 +131,9 @@ class Recording:
                 if seen:
                     topic, value = "scene", seen.pop()
                     self.looks.append(time.perf_counter() - began)
-            if topic == "joint_states":
+            if topic == "audio" and not isinstance(value, np.ndarray):
+                value = microphones.convert(value.frequency, list(value.channel_map), value.data)
+            elif topic == "joint_states":
                 self.track.add(value, at)
             elif topic == "scene":
                 self.scenes.append((at, value))

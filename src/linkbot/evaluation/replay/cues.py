@@ -1,6 +1,5 @@
 """What people and the world did to the robot during a recording, as cues for a replay."""
 
-import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ from linkbot.dialogue.phrases import load_phrases
 from linkbot.evaluation.recordings.recording import Recording
 from linkbot.evaluation.recordings.trials import Trial
 from linkbot.storage.bags.reader import Timed
+from linkbot.values.event import Event
 from linkbot.values.words import split_words
 
 _LONGEST_PLANNING = 10.0  # seconds
@@ -21,43 +21,44 @@ class Sentence:
     turn: str  # the recorded dialogue's, when the sentence came
 
 
-def find_cues(recording: Recording, hears: bool) -> list[Timed]:
-    """A replay that `hears` gets the sound in place of all that was spoken."""
-    return sorted([*_sentences(recording, hears), *_states(recording, hears)], key=lambda cue: cue[0])
+def find_cues(recording: Recording, hears: bool) -> Iterator[Timed]:
+    """In order of time. A replay that `hears` gets the sound in place of all that was spoken."""
+    if recording.has_events:
+        yield from _from_events(recording, hears)
+    elif not hears:  # sentences beside sound are what some recogniser made of it
+        for trial in recording.trials:
+            stops = load_phrases().stops(split_words(trial.words))
+            yield trial.heard_at, "sentence", Sentence(trial.words, False, "acting" if stops else "ready")
 
 
-def _sentences(recording: Recording, hears: bool) -> Iterator[Timed]:
-    turns = [value for _, topic, value in recording.talk if topic == "dialogue"]
-    for trial in recording.trials:
-        last = bisect.bisect_left(turns, trial.stamp, key=lambda dialogue: dialogue.stamp) - 1
-        stops = load_phrases().stops(split_words(trial.words))
-        turn = turns[last].kind if last >= 0 else "acting" if stops else "ready"
-        if not (hears and was_spoken(recording, trial)):
-            yield trial.heard_at, "sentence", Sentence(trial.words, trial.guessed, turn)
-        planning = (trial.moved_at or 0) - trial.heard_at
-        if recording.has_events and turn != "acting" and 0 < planning < _LONGEST_PLANNING:
-            yield trial.heard_at, "planning", planning
-
-
-def was_spoken(recording: Recording, trial: Trial) -> bool:
-    """In a robot's own bag, sentences beside sound are taken to be what some recogniser made of it."""
-    return trial.speech is not None or not recording.has_events
-
-
-def _states(recording: Recording, hears: bool) -> Iterator[Timed]:
+def _from_events(recording: Recording, hears: bool) -> Iterator[Timed]:
     shouts = [at for at, topic, value in recording.talk if topic == "latch" and value["by"] == "voice"]
-    turn = arm = ""
+    trials, latched = iter(recording.trials), False
+    earlier = dialogue = Event(0, "ready")
     for at, topic, value in recording.talk:
-        if topic == "dialogue":
-            if turn == "acting" and value.kind not in ("acting", "holding"):
+        if topic == "events" and value.kind == "heard":
+            # The dialogue's answer can overtake the event on the way to the recorder.
+            turn = earlier if dialogue.instruction == value.instruction else dialogue
+            yield from _sentence(next(trials), turn.kind, hears)
+        elif topic == "dialogue":
+            if dialogue.kind == "acting" and value.kind not in ("acting", "holding"):
                 yield at, "finished", None
-            turn = value.kind
-        elif topic == "arm":
-            if value.kind == "latched":
-                if not (hears and any(abs(at - shout) < _STOP_DELAY for shout in shouts)):
-                    yield at, "stop", value["reason"]
-            elif arm == "latched":
+            earlier, dialogue = dialogue, value
+        elif topic == "demonstration":
+            yield at, "shown", None
+        elif topic == "arm" and latched != (value.kind == "latched"):
+            latched = not latched
+            if not latched:
                 yield at, "resume", None
-            arm = value.kind
-        elif hears and (topic == "speaking" or (topic == "listening" and value.kind in ("talk", "release"))):
+            elif not (hears and any(abs(at - shout) < _STOP_DELAY for shout in shouts)):
+                yield at, "stop", value["reason"]
+        elif hears and topic in ("speaking", "listening"):
             yield at, topic, value
+
+
+def _sentence(trial: Trial, turn: str, hears: bool) -> Iterator[Timed]:
+    if not (hears and trial.speech):
+        yield trial.heard_at, "sentence", Sentence(trial.words, trial.guessed, turn)
+    planning = (trial.moved_at or 0) - trial.heard_at
+    if turn != "acting" and 0 < planning < _LONGEST_PLANNING:
+        yield trial.heard_at, "planning", planning

@@ -60,7 +60,7 @@ class Playback(Part):
         self._open_orders = self._marks = 0
         self._awaited = ""
         self._now = self._playhead = self._length = 0.0
-        self._busy_at = self._laid_at = -math.inf
+        self._busy_at = self._laid_at = self._sound_at = -math.inf
         # The first sentence may be older than the first image.
         scenes = (value for _, topic, value in recording.senses() if topic == "scene")
         self._seen: tuple[float, Scene | None] = (math.inf, next(scenes, None) if recording.sees else None)
@@ -170,6 +170,8 @@ class Playback(Part):
             yield from self._say(value)
         elif kind == "finished":
             yield from self._catch_up()
+        elif kind == "shown":  # the simulated arms trail the recorded ones a little
+            yield from self._until(lambda: self.dialogue.kind != "watching", _LAST_WORDS)
         elif kind == "stop":
             self.tell("latch", "stop", self._now, reason=value)
             yield from self._until(lambda: self.dialogue.kind == "holding")
@@ -181,10 +183,12 @@ class Playback(Part):
             if self.idle and self._now - self._laid_at > _SETTLING:
                 self._lay_table()
             self._timed["hearing"] = time.perf_counter()
+            self._sound_at = self._now
             self.send("audio", value)
             yield from self._echo("listening")
         else:
             self.send(kind, replace(value, stamp=self._now))
+            yield from self._echo("listening")
 
     def _say(self, sentence: Sentence) -> Steps:
         if sentence.turn not in ("acting", "holding"):
@@ -206,12 +210,11 @@ class Playback(Part):
     def _catch_up(self) -> Steps:
         yield from self._until(lambda: self.dialogue.kind != "acting")
 
-    def _until(self, condition: Callable[[], bool]) -> Steps:
-        end = self._now + _LONGEST_COMMAND
+    def _until(self, condition: Callable[[], bool], seconds: float = _LONGEST_COMMAND) -> Steps:
+        end = self._now + seconds
         yield 0.0
         while not condition() and self._now < end:
-            self.show_scene(self._now)
-            yield _STEP
+            yield from self._pass(_STEP)
 
     def _echo(self, topic: str) -> Steps:
         """Send a mark after the last message, and wait until the dialogue repeats it."""
@@ -226,6 +229,8 @@ class Playback(Part):
             step = min(seconds, _IDLE_STEP)
             yield step
             seconds -= step
+            if self._hears and _STEP < self._now - self._sound_at < _LAST_WORDS:
+                yield from self._echo("listening")  # the ear ends a sentence when the sound breaks off
 
     def _lay_table(self) -> None:
         self._laid_at = self._now

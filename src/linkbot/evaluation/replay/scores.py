@@ -17,7 +17,7 @@ from linkbot.values.words import split_words
 
 ASPECTS = ("heard", "understood", "done")
 STAGES = ("hearing", "seeing", "understanding", "planning")
-SAME_MOTION = 0.25  # as a part of its size; the other arm is about 1.4 away
+SAME_MOTION = 0.2  # as a part of its size; hitting a bell and pointing at it are 0.29 apart
 _TICK = 0.1
 
 

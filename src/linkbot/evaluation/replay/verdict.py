@@ -59,11 +59,8 @@ class Verdict:
             _totals(self.scores),
             *([f"Against: {_totals(self.baseline)}"] if self.baseline else []),
         ]
-        medians = [f"{stage} {1000 * one['median']:.1f} ms" for stage, one in self.scores.timings().items()]
-        lines += [
-            f"Replayed {run.recorded_seconds:.0f} s in {run.seconds:.1f} s. "
-            f"Medians: {', '.join(medians) or 'none'}."
-        ]
+        stages = [f"{stage} {one['total']:.3f} s" for stage, one in self.scores.timings().items()]
+        lines.append(f"Replayed {run.recorded_seconds:.0f} s in {run.seconds:.1f} s ({', '.join(stages)}).")
         # What a bag holds must not steer the terminal.
         return "\n".join(
             "".join(c if c.isprintable() else " " for c in line) for line in [*lines, self.summary]

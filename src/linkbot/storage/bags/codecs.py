@@ -1,20 +1,18 @@
 """From a bag's bytes to our values, through the same decoders as live topics."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from linkbot.messages import decode
 from linkbot.messages.topics import TOPICS
-from linkbot.storage.bags.types import COMPRESSED_IMAGE, NAO_AUDIO, full_name, typestore
+from linkbot.storage.bags.types import COMPRESSED_IMAGE, NAO_AUDIO, full_name, parse
 from linkbot.values.errors import LinkbotError
 from linkbot.values.sensing import Picture
 
 # What a robot's own driver may publish in place of our type.
 _OTHER_TYPES = {"image": COMPRESSED_IMAGE, "audio": NAO_AUDIO}
-_LAST_FRONT_CHANNEL = 2
 
 
 def readable_types(topic: str) -> tuple[str, ...]:
@@ -22,17 +20,16 @@ def readable_types(topic: str) -> tuple[str, ...]:
 
 
 def decoder(topic: str, type_name: str) -> Callable[[bytes], Any]:
-    """For one pass through one topic, since audio is resampled as a stream."""
+    """NAO's audio stays a message: it is resampled as a stream, by the code of its backend."""
     convert = getattr(decode, TOPICS[topic].codec)
     if type_name == COMPRESSED_IMAGE:
         convert = _decompressed
     elif type_name == NAO_AUDIO:
-        convert = _front_microphones()
-    store = typestore()
+        convert = _unchanged
 
     def read(raw: bytes) -> Any:
         try:
-            message = store.deserialize_cdr(raw, type_name)
+            message = parse(raw, type_name)
         except Exception as error:  # its generated parsers fail in many ways
             raise LinkbotError(f"They are not valid {type_name}.") from error
         return convert(message)
@@ -49,16 +46,5 @@ def _decompressed(message: Any) -> Picture:
     return Picture(decode.seconds(message.header.stamp), np.ascontiguousarray(bgr[..., ::-1], np.uint8))
 
 
-def _front_microphones() -> Callable[[Any], np.ndarray]:
-    from linkbot.speech.audio import Converter
-
-    converter = cache(Converter)
-
-    def convert(message: Any) -> np.ndarray:
-        front = message.channel_map <= _LAST_FRONT_CHANNEL
-        if not front.any() or len(message.data) % len(front):
-            raise LinkbotError("Their channel map names no front microphone, or does not fit their samples.")
-        samples = message.data.reshape(-1, len(front))[:, front]
-        return converter(message.frequency, samples.shape[1]).convert(samples)
-
-    return convert
+def _unchanged(message: Any) -> Any:
+    return message

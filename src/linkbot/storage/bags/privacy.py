@@ -1,9 +1,7 @@
 """What a recording holds. Sound, pictures and talk that was not meant for the robot need the user's wish."""
 
-from dataclasses import replace
-
 from linkbot.messages.topics import TOPICS
-from linkbot.values.event import Event
+from linkbot.storage.bags.types import full_name, pack, parse
 
 _NEVER = ("clock", "world", "restage")  # of no use afterwards
 
@@ -18,5 +16,8 @@ def recorded_topics(audio: bool, images: bool, listening: bool) -> dict[str, str
     }
 
 
-def without_overheard(utterance: Event) -> Event:
-    return replace(utterance, fields={key: text for key, text in utterance.fields.items() if key != "guess"})
+def without_overheard(utterance: bytes) -> bytes:
+    message = parse(utterance, full_name(TOPICS["utterance"].type))
+    for status in message.status:
+        status.values = [pair for pair in status.values if pair.key != "guess"]
+    return pack(message)

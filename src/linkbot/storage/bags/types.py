@@ -1,6 +1,7 @@
 """The message types that bags are written and read with."""
 
 from functools import cache
+from typing import Any
 
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
@@ -19,3 +20,15 @@ def typestore() -> Typestore:
 
 def full_name(type_name: str) -> str:
     return type_name if "/msg/" in type_name else type_name.replace("/", "/msg/")
+
+
+def parse(raw: bytes, type_name: str) -> Any:
+    """`Typestore.deserialize_cdr` refuses the spare bytes that Fast DDS leaves after some messages."""
+    store = typestore()
+    definition = store.get_msgdef(type_name)
+    read = definition.deserialize_cdr_le if raw[1] else definition.deserialize_cdr_be
+    return read(raw[4:], 0, definition.cls, store)[0]
+
+
+def pack(message: Any) -> bytes:
+    return bytes(typestore().serialize_cdr(message, message.__msgtype__))
