@@ -7,13 +7,13 @@ from reading import kinds, refused, said, touched
 from linkbot.evaluation.guiding import guide_through, wave
 
 
-def show(robot, name, repeats=3):
+def show(robot, name, repeats=3, hurry=1):
     robot.say("let me show you")
     robot.say(name)
     assert "limp" in said(robot.say("yes"))
     robot.lockstep.run(4)
     for seed in range(repeats):
-        for joints in guide_through(wave(robot.setup.robot, seed)):
+        for joints in list(guide_through(wave(robot.setup.robot, seed)))[::hurry]:
             robot.lockstep.send("guide", joints)
             robot.lockstep.run(0.05)
         assert robot.lockstep.run(3, until=lambda: robot.turn == "confirming")
@@ -57,6 +57,14 @@ def test_a_demonstration_outlives_a_crash_and_is_trained_at_the_next_start(simul
     robot = simulate()
     wait_for_training(robot)
     assert "done" in kinds(robot.say("wave"))
+
+
+def test_a_hurried_demonstration_is_slowed_to_what_the_guard_allows(simulate):
+    robot = simulate()
+    show(robot, "wave", hurry=2)
+    assert "too quick" in said(robot.events)
+    wait_for_training(robot)
+    assert highest_hand(robot, "wave") == pytest.approx(-0.7, abs=0.2)
 
 
 def test_limp_arms_take_no_command_and_stiffen_after_a_warning(simulate):

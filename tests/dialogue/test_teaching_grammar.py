@@ -93,14 +93,15 @@ def test_a_correction_ends_the_wrong_motion(icub):
     assert lessons() == []  # the user misspoke: "guitar" must not come to mean the violin
 
 
-def test_a_correction_by_voice_is_confirmed_before_it_is_learned(icub):
+@pytest.mark.parametrize("sentence", ["boop the guitar", "boop that gizmo"])
+def test_a_correction_by_voice_is_confirmed_before_it_is_learned(icub, sentence):
     robot = icub()
-    robot.lockstep.send("utterance", Event(0, "speech", fields={"text": "", "guess": "boop the guitar"}))
+    robot.lockstep.send("utterance", Event(0, "speech", fields={"text": "", "guess": sentence}))
     robot.lockstep.run(1)
     assert "Shall I learn" in said(robot.say("no I meant touch the guitar"))
     assert lessons() == []
     assert meant(robot.say("yes")) == ["touch guitar"]
-    assert lessons() == [("touch guitar", "boop the guitar")]
+    assert lessons() == [("touch guitar", sentence)]
 
 
 def test_a_frozen_robot_obeys_a_correction_and_learns_nothing(icub):

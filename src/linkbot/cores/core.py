@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from linkbot.cores.planner import Planner
-from linkbot.motion.cutting import Cutter
+from linkbot.motion.cutting import Cutter, returns_home
 from linkbot.values.episode import Floats, Motion
 from linkbot.values.errors import LinkbotError, RefusalError
 from linkbot.values.event import Event
@@ -23,6 +23,7 @@ TICK = 0.24
 _AHEAD = 4 * TICK  # each target reaches as far ahead as the MTRNN predicts
 _FRESH = 1.0  # seconds for which an instruction or a joint reading is current
 _OVERDUE = 2.0
+_NOTICEABLY_SLOWER = 1.2
 
 
 @dataclass
@@ -69,11 +70,7 @@ class LanguageCore(Part):
         if self._job:
             self._job.measured.append((joints.stamp, joints.angles))
         elif self._cutter:
-            arms = tuple(name for arm in self._robot.arms.values() for name in arm.joints)
-            if shown := self._cutter.feed(
-                Joints(joints.stamp, arms, joints.angles[self._robot.columns(arms)])
-            ):
-                self.send("demonstration", JointTarget(now, 0, "hand", shown, True))
+            self._watch(self._cutter, joints, now)
 
     def on_instruction(self, order: Event, now: float) -> None:
         if order.kind == "recall":
@@ -145,8 +142,8 @@ class LanguageCore(Part):
 
     def _send_stretch(self, job: _Job, now: float) -> None:
         motion, elapsed = job.plan.motion, now - job.started
-        ahead = motion.times[(motion.times > elapsed + 1e-3) & (motion.times <= elapsed + _AHEAD)]
-        times = np.concatenate([[elapsed], ahead])
+        first, last = np.searchsorted(motion.times, [elapsed + 1e-3, elapsed + _AHEAD])
+        times = np.concatenate([[elapsed], motion.times[first : max(last, first + 1)]])
         stretch = Motion(motion.joints, times - elapsed, motion.at(times))
         final = bool(times[-1] >= motion.times[-1] - 1e-3)
         self.send("joint_target", JointTarget(now, job.instruction, job.owner, stretch, final))
@@ -185,3 +182,22 @@ class LanguageCore(Part):
             stamps, poses = map(np.array, zip(*self._measured, strict=True))
             words = self._planner.learned.name(Motion(self._robot.joint_names, stamps - stamps[0], poses))
         self.tell("outcome", "recalled", now, order.instruction, words=" ".join(words or ()))
+
+    def _watch(self, cutter: Cutter, joints: Joints, now: float) -> None:
+        """Hand the dialogue each motion that the limp arms are guided through."""
+        arms = tuple(name for arm in self._robot.arms.values() for name in arm.joints)
+        shown = cutter.feed(Joints(joints.stamp, arms, joints.angles[self._robot.columns(arms)]))
+        if shown is None:
+            return
+        try:
+            if not returns_home(shown):
+                raise RefusalError("A motion must end where it began.")
+            motion = self._planner.tame(shown)
+        except RefusalError as refusal:
+            self.tell("outcome", "remark", now, text=f"{refusal} Please show me again.")
+            return
+        if motion.duration > _NOTICEABLY_SLOWER * shown.duration:
+            self.tell(
+                "outcome", "remark", now, text="That was too quick for me, so I will do it more slowly."
+            )
+        self.send("demonstration", JointTarget(now, 0, "hand", motion, True))

@@ -17,7 +17,9 @@ from linkbot.values.situation import Plan, Situation
 
 # Radians within which the arms count as being in a pose.
 _THERE = 0.03
-_REPLAY_STEP = 0.1  # seconds
+_SHOWN_STEP = 0.05  # seconds
+_SHOWN_MARGIN = 0.04  # radians
+_SHOWN_PACE = 0.7  # of the guard's top speed
 _APPROACH_SPEED = 0.4  # radians a second, on average
 
 
@@ -34,14 +36,22 @@ class Planner:
         return self._from_here(self.learned.motion(words, situation.objects), situation)
 
     def plan_replay(self, file: Path, situation: Situation) -> Plan:
-        """A recorded motion, slowed down wherever a hand was quicker than the guard allows."""
-        motion = self.guard.whole_body(read_motion(file), self.guard.robot.rest_pose)
-        poses = np.clip(
-            motion.at(np.arange(0, motion.duration, _REPLAY_STEP)), self.guard.low, self.guard.high
+        return self._from_here(
+            self.guard.whole_body(read_motion(file), self.guard.robot.rest_pose), situation
         )
-        needed = 1.05 * (np.abs(np.diff(poses, axis=0)) / self.guard.speed).max(axis=1)
-        times = np.concatenate([[0], np.maximum(needed, _REPLAY_STEP).cumsum()])
-        return self._from_here(Motion(motion.joints, times, poses), situation)
+
+    def tame(self, shown: Motion) -> Motion:
+        """What a hand showed, slowed and kept off the joint limits, so that a learned copy passes the guard.
+
+        Raises RefusalError if it comes too close to the table or the body.
+        """
+        guard, columns = self.guard, self.guard.robot.columns(shown.joints)
+        poses = shown.at(np.arange(0, shown.duration + _SHOWN_STEP, _SHOWN_STEP))
+        poses = np.clip(poses, guard.low[columns] + _SHOWN_MARGIN, guard.high[columns] - _SHOWN_MARGIN)
+        needed = (np.abs(np.diff(poses, axis=0)) / (_SHOWN_PACE * guard.speed[columns])).max(axis=1)
+        motion = Motion(shown.joints, np.concatenate([[0], np.maximum(needed, _SHOWN_STEP).cumsum()]), poses)
+        guard.check_motion(guard.whole_body(motion, guard.robot.rest_pose))
+        return motion
 
     def plan_rest(self, situation: Situation) -> Plan:
         return self._skills.plan_rest(situation)

@@ -8,7 +8,6 @@ from linkbot.dialogue.conversation import Conversation
 from linkbot.dialogue.grounding import UNMEASURED
 from linkbot.dialogue.lessons import COMMANDS, Lessons
 from linkbot.dialogue.phrases import listed
-from linkbot.motion.cutting import returns_home
 from linkbot.storage.shown_motions import ShownMotions
 from linkbot.values.episode import Motion
 from linkbot.values.errors import RefusalError
@@ -56,9 +55,6 @@ class Apprentice:
         """The core has cut a motion out of the limp arms' readings."""
         talk = self._talk
         if talk.state != "watching":
-            return
-        if not returns_home(motion):
-            talk.say("A motion must end where it began. Please show me again.")
             return
         talk.settle()
         talk.confirm(

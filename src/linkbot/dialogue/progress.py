@@ -64,6 +64,9 @@ class Progress:
 
     def follow_core(self, outcome: Event) -> None:
         talk = self._talk
+        if outcome.kind == "remark":
+            talk.say(outcome["text"])
+            return
         if (
             talk.state != "acting"
             or talk.pending.order == "bridge"

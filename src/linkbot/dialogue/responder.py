@@ -20,6 +20,7 @@ from linkbot.values.words import Words
 # Seconds for which a sentence can still be corrected.
 _CORRECTABLE = 60.0
 _MOST_LISTED = 6
+_REPLIES = ("agree", "disagree", "again", "resume")
 _MODE_GREETINGS = {
     "test_actions": "Give me a command.",
     "teach_actions": 'I will show actions, and you name them. Say "end the lesson" when you have had enough.',
@@ -52,7 +53,9 @@ class Responder:
         talk, words = self.talk, sentence.words
         intent = "" if sentence.guessed and talk.state != "listening" else self._phrases.intent(words)
         state, pending = talk.state, talk.pending
-        if state == "listening" and not intent:
+        if state == "ready" and intent in _REPLIES and talk.grounding.forms.whole(words):
+            self._command(sentence)  # a nod named "yes"
+        elif state == "listening" and not intent:
             talk.settle().on_sentence(words)
         elif state == "confirming" and intent in ("agree", "disagree"):
             talk.settle()
@@ -81,6 +84,10 @@ class Responder:
             except RefusalError:
                 self._last_command = sentence
                 raise
+
+    def overhear(self, words: Words) -> None:
+        """Keep in mind, and nowhere else, what a correction may refer to."""
+        self._last_command = Sentence(0, words, self.talk.now, guessed=True)
 
     def describe(self) -> None:
         self.talk.say(describe(self.talk, self.lessons.reader(DESCRIPTIONS), next(self._noncanonical)))
@@ -175,13 +182,14 @@ class Responder:
             raise RefusalError("I am not sure of that either. Please put it more simply.")
         if (
             last is None
+            or not last.words
             or last.words == meant
             or correction.stamp - last.stamp > _CORRECTABLE
             or self._changed_mind(last.words, reading.meaning)
         ):
             self._command(Sentence(correction.instruction, meant, correction.stamp, correction.guessed))
         else:
-            self.tutor.correct(last.words, reading.meaning, not (last.guessed or correction.guessed))
+            self.tutor.correct(last.words, reading.meaning, last.guessed, correction.guessed)
 
     def _changed_mind(self, words: Words, meant: Meaning) -> bool:
         """Whoever says "left" and meant "right" misspoke; learning that would spoil the word."""

@@ -63,6 +63,7 @@ class Supervisor(Part):
                 self._hear(utterance["guess"], guessed=True)
             else:
                 # Overheard talk is neither answered nor written down.
+                self._responder.overhear(split_words(utterance["guess"]))
                 self.tell("events", "refused", now, reason="That was no command that I know.")
 
     def on_scene(self, scene: Scene, now: float) -> None:

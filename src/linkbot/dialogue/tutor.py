@@ -74,22 +74,24 @@ class Tutor:
         elif exercise:
             self._ask(exercise)
 
-    def correct(self, sentence: Words, meaning: Meaning, heard_surely: bool) -> None:
-        """Learn what the last sentence meant, and do it."""
+    def correct(
+        self, sentence: Words, meaning: Meaning, sentence_guessed: bool, meaning_guessed: bool
+    ) -> None:
+        """Learn what the last sentence meant, and do it. What the recogniser guessed is read back first."""
 
         def learn_and_do() -> None:
             self.learn(sentence, meaning)
             self._talk.perform(meaning)
 
+        if meaning_guessed or (sentence_guessed and not self._lessons.frozen):
+            question = f'Shall I learn that "{" ".join(sentence)}" means {plainly(meaning)}?'
+            if self._lessons.frozen:
+                question = f"Do you mean: {plainly(meaning)}?"
+            self._talk.confirm(question, learn_and_do, partial(self._talk.say, "All right."))
+            return
         if self._lessons.frozen:
             self._talk.say("I am frozen, so I will not remember that.")
-            self._talk.perform(meaning)
-        elif heard_surely:
-            learn_and_do()
-        else:
-            self._talk.confirm(
-                f'Shall I learn that "{" ".join(sentence)}" means {plainly(meaning)}?', learn_and_do
-            )
+        learn_and_do()
 
     def learn(self, sentence: Words, meaning: Meaning) -> None:
         if not self._lessons.frozen:

@@ -18,7 +18,7 @@ from linkbot.stack.snapshot import take_snapshot
 from linkbot.storage.bags.codecs import decoder
 from linkbot.storage.bags.privacy import recorded_topics, without_overheard
 from linkbot.storage.bags.types import full_name
-from linkbot.storage.bags.writer import BagWriter
+from linkbot.storage.bags.writer import BagWriter, metadata_of_run
 from linkbot.values.errors import LinkbotError
 from linkbot.values.part import Part
 
@@ -36,31 +36,36 @@ class Recorder(Part):
         listening = "speech_in" in graph_nodes(options)
         if listening:
             setup = Setup(msgspec.structs.replace(options, audio_rate=RATE, audio_channels=1))
+        self._arrived: set[str] = set()
+        self._bridge_at, self._quiet_turns = 0.0, 0
+        self._failure = ""
+        self._writer: BagWriter | None = None
         try:
-            self._writer = BagWriter(self._folder, take_snapshot(setup), options.run)
+            self._writer = writer = BagWriter(self._folder, take_snapshot(setup), options.run)
         except OSError as error:
-            raise LinkbotError(
-                f"Cannot record into {self._folder} ({error.strerror}); choose another folder."
-            ) from error
+            if not metadata_of_run(self._folder, options.run):
+                raise LinkbotError(
+                    f"Cannot record into {self._folder} ({error.strerror}); choose another folder."
+                ) from error
+            self._fail(error)  # started again in mid-run, which must not end the run
+            return
         self._namespace = self._node.get_namespace().rstrip("/")
         self._on_wall_clock = not options.use_sim_time
         self._overhears = options.record_audio
-        self._arrived: set[str] = set()
-        self._bridge_at, self._quiet_turns = 0.0, 0
         self._health: dict[str, tuple[int, str]] = {}
-        self._failure = ""
         self._read_health = decoder("diagnostics", full_name(TOPICS["diagnostics"].type))
         for topic, name in recorded_topics(options.record_audio, options.record_images, listening).items():
-            self._subscribe(topic, name)
+            self._subscribe(writer, topic, name)
         self._node.create_timer(
             FLUSH_PERIOD,
-            partial(self._save, self._writer.flush),
+            partial(self._save, writer.flush),
             clock=Clock(clock_type=ClockType.STEADY_TIME),
         )
 
     def fault(self, now: float) -> str:
         """The run waits for this, so that its first event is in the bag."""
-        return "" if {"arm", "dialogue"} <= self._arrived else "The stack's topics do not arrive yet."
+        joined = self._failure or {"arm", "dialogue"} <= self._arrived
+        return "" if joined else "The stack's topics do not arrive yet."
 
     def notice(self, now: float) -> str:
         return self._failure
@@ -71,9 +76,10 @@ class Recorder(Part):
         return self._quiet_turns < _QUIET_TURNS or time.monotonic() - self._bridge_at < _QUIET
 
     def close(self, now: float) -> None:
-        self._save(self._writer.close)
+        if self._writer:
+            self._save(self._writer.close)
 
-    def _subscribe(self, topic: str, name: str) -> None:
+    def _subscribe(self, writer: BagWriter, topic: str, name: str) -> None:
         kind = TOPICS[topic]
         delivery = quality(kind, reading=True)
         delivery.depth = _IMAGE_DEPTH if kind.codec == "picture" else max(kind.depth, _DEPTH)
@@ -86,7 +92,7 @@ class Recorder(Part):
             arrived = self._on_wall_clock and about["received_timestamp"]
             if kept := self._kept(topic, message):
                 nanoseconds = arrived or self._node.get_clock().now().nanoseconds
-                self._writer.add(f"{self._namespace}/recorded/{name}", kind.type, nanoseconds, kept)
+                writer.add(f"{self._namespace}/recorded/{name}", kind.type, nanoseconds, kept)
 
         self._node.create_subscription(message_type(kind), ros_name(topic), receive, delivery, raw=True)
 
@@ -111,9 +117,12 @@ class Recorder(Part):
         try:
             save()
         except OSError as error:
-            self._failure = (
-                f"The recording in {self._folder} has ended early ({error.strerror}); the robot goes on."
-            )
+            self._fail(error)
+
+    def _fail(self, error: OSError) -> None:
+        self._failure = (
+            f"The recording in {self._folder} has ended early ({error.strerror}); the robot goes on."
+        )
 
 
 def build(setup: Setup) -> Part:
