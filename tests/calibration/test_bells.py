@@ -88,7 +88,7 @@ def test_a_bell_out_of_reach_comes_with_advice_that_works(direction, higher, adv
     [
         (moved_bells(0.03, 180, 90), "", "The left bell is out of reach"),
         (moved_bells(0.03, 90, 270), "", r"at most 1\d cm apart"),
-        (moved_bells(-0.08, 0, 0, 0), "", "lower than the usual table"),
+        (moved_bells(-0.08, 0, 0, 0), "", "raise the table"),
         (INWARDS, "red,none", "no coloured bell where the right hand felt one"),
     ],
 )

@@ -37,6 +37,7 @@ class Style:
 
     gap: float = _POINTING_GAP
     wind_up: Point = (0, 0, _WIND_UP)  # from the button to the hand
+    off_centre: Point = (0, 0, 0)  # from the button's middle to where the hand meets it
 
 
 def arm_joints() -> tuple[str, ...]:
@@ -90,6 +91,11 @@ def odd_scene_episodes(
     return episodes
 
 
+def over_button(layout: Layout, side: str) -> Floats:
+    """Where the hand is as it first touches the bell's button."""
+    return np.add(layout.centre(side), (0, 0, layout.thing.height / 2 + _HAND_RADIUS))
+
+
 def _episode(
     label: str, words: Words, side: str, hues: Mapping[str, float | None], show: Demonstrator
 ) -> Episode:
@@ -110,7 +116,7 @@ def _key_poses(layout: Layout, style: Style, verb: str, side: str) -> list[tuple
         aim = reach(robot, layout.table, side, centre, raised, style.gap)
         return [(0, rest), (0.36, aim), (0.64, aim), (1, rest)]
     up = np.array([0, 0, 1.0])
-    button = centre + up * (layout.thing.height / 2 + _HAND_RADIUS)
+    button = over_button(layout, side) + style.off_centre
     strike = reach(robot, layout.table, side, button - up * PRESS, raised)
     above = reach(robot, layout.table, side, button + style.wind_up, strike)
     return [(0, rest), (0.3, above), (0.5, strike), (0.7, above), (1, rest)]

@@ -13,6 +13,7 @@ from linkbot.body import bells
 from linkbot.body.description import Robot
 from linkbot.body.guard import Guard
 from linkbot.body.layout import Layout
+from linkbot.body.reach import reach_towards
 from linkbot.values.episode import Floats, Motion
 from linkbot.values.errors import RefusalError
 
@@ -20,7 +21,9 @@ _GAPS = (0.072, 0.064, 0.058, 0.052, 0.085, 0.1, 0.12, 0.15)  # metres
 _WIND_UPS = (0.07, 0.055, 0.04, 0.03)  # metres over the button
 _LEANS = (0, 0.012, -0.012, 0.025, -0.025)  # and away from the shoulder
 _SPARE = 0.004  # metres that a demonstration keeps free, since its learned copy strays a little
-_ON_BUTTON = 0.006  # metres from its middle
+_ON_BUTTON = 0.007  # metres from its middle
+_OFF_CENTRE = 0.004
+_THERE = 0.0005
 _AIM_TIME = 1.0  # seconds
 _EASY_REACH = 0.2  # metres from the shoulder to a bell's top
 _USUAL_DROP = 0.12  # and straight down
@@ -79,8 +82,7 @@ def try_out(robot: Robot, layout: Layout, verb: str, side: str, motion: Motion, 
         raise RefusalError("It would touch what it should not." if touched else "It would miss the bell.")
     ways = np.array(layout.centre(side)) - hands
     if verb == "hit":
-        assert robot.reaching
-        pressing = -ways[:, 2] < layout.thing.height / 2 + robot.reaching.tip_radius - bells.PRESS / 2
+        pressing = np.array(hands)[:, 2] < bells.over_button(layout, side)[2] - bells.PRESS / 2
         if not (pressing & (np.linalg.norm(ways[:, :2], axis=1) < _ON_BUTTON)).any():
             raise RefusalError("It would not press the button.")
     elif (np.linalg.norm(np.cross(ways, rays), axis=1) < layout.thing.radius / 2).sum() * PERIOD < _AIM_TIME:
@@ -119,8 +121,16 @@ def _styles(robot: Robot, layout: Layout, verb: str, side: str) -> Iterator[bell
         return
     outwards = layout.places[side] - _shoulder(robot, side)[:2]
     x, y = (outwards / np.linalg.norm(outwards)).tolist()
+    # At the very end of its reach, the hand may as well meet the button a little off its middle.
+    strike, ready = bells.over_button(layout, side) - [0, 0, bells.PRESS], robot.rest_pose
+    ready[robot.columns(robot.arms[side].joints)] = robot.arms[side].ready
+    miss = reach_towards(robot, layout.table, side, strike, ready)[1]
+    if miss > _ON_BUTTON:
+        return
+    far = math.dist(strike, _shoulder(robot, side)) > _EASY_REACH
+    off = (-_OFF_CENTRE if far else _OFF_CENTRE) * (miss > _THERE)
     for height, lean in itertools.product(_WIND_UPS, _LEANS):
-        yield bells.Style(wind_up=(lean * x, lean * y, height))
+        yield bells.Style(wind_up=(lean * x, lean * y, height), off_centre=(off * x, off * y, 0))
 
 
 def _shoulder(robot: Robot, side: str) -> Floats:

@@ -25,7 +25,6 @@ _TREMOR = 0.004  # by which a held hand may stray from its mean place
 _AGREEMENT = 0.012  # between two touches of one thing
 _SKEW = 0.03  # between the table's edge on the left and on the right
 _EDGE_MARGIN = 0.005  # the guard takes the edge to be this much nearer
-_LOWEST = 0.06  # under the usual height; lower than that, no bell is in reach
 _BELL_HEIGHTS = (0.025, 0.1)
 
 
@@ -76,7 +75,7 @@ class BellTable:
         if np.ptp(heights) > _AGREEMENT:
             raise MeasurementError(
                 f"The three touches differ by {cm(np.ptp(heights))} in height. Each hand must lie on the "
-                "table, and the table must be level."
+                "table, which must be level. If a hand cannot get down to it, raise the table."
             )
         if abs(left[0] - right[0]) > _SKEW:
             raise MeasurementError("The edge is nearer to one hand; turn the table square to the robot.")
@@ -86,11 +85,6 @@ class BellTable:
         table = replace(
             usual, height=_rounded(heights.mean()), near=near, far=_rounded(near + usual.far - usual.near)
         )
-        if table.height < usual.height - _LOWEST:
-            raise MeasurementError(
-                f"The hands were {cm(usual.height - table.height)} lower than the usual table. "
-                "If they did lie on yours, raise it by that much."
-            )
         if Kinematics(self._robot, table).intrusions(self._robot.rest_pose):
             raise MeasurementError(
                 "The robot would touch this table at rest. Make it about "

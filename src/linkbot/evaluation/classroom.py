@@ -88,14 +88,12 @@ class Classroom:
         return remote
 
     def lay(self, scene: str, with_sheet: bool = False) -> None:
-        """Put other things on the table of a robot whose arms are stiff."""
+        """Put other things on the table of a robot that is at rest."""
         robot, layout = self.truth.robot, self.truth.layout
         spec = stage_spec(robot, layout, layout.arrange(scene))
         if with_sheet:
             _add_sheet(spec, robot, layout)
-        state = self.simulator.data.qpos[: len(robot.joints)]
-        self.simulator.__init__(Link(robot, layout, layout.arrange(scene)))  # type: ignore[misc]
-        self.simulator.data.qpos[: len(state)] = self.simulator.data.ctrl[:] = state
+        self.simulator.arrange(scene)
         _redraw(self.camera, spec, robot)
 
     def close(self) -> None:
