@@ -13,7 +13,7 @@ RUN apt-get update \
 # Ubuntu has no YARP. Its environment comes last on PATH, so that its Python hides nothing.
 COPY --from=mambaorg/micromamba:2.0.5 /bin/micromamba /usr/local/bin/micromamba
 RUN micromamba create --yes --prefix /opt/yarp --override-channels --channel conda-forge \
-        python=3.12 yarp-python=3.12 \
+        python=3.11 yarp-python=3.12 \
     && micromamba clean --all --force-pkgs-dirs --yes
 ENV PATH=$PATH:/opt/yarp/bin
 
