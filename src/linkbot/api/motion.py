@@ -27,8 +27,6 @@ __all__ = [
     "rehearse", "save", "save_motions", "sweep", "train", "write_demonstrations", "write_report",
 ]  # fmt: skip
 
-_GENERATED = ".generated"  # marks a folder that `save_motions` may overwrite
-
 
 def train(
     data: Data, *, seed: int = 0, settings: TrainingSettings | None = None, progress: Progress | None = None
@@ -66,15 +64,9 @@ def write_report(file: str | Path, scores: Scores, title: str = "MTRNN report") 
 
 
 def save_motions(folder: str | Path, scores: Scores) -> None:
-    """Write each generated motion under its demonstration's name, as a demonstration folder."""
-    folder = Path(folder)
-    if any(folder.rglob("*.[cC][sS][vV]")) and not (folder / _GENERATED).exists():
-        raise LinkbotError(f"{folder} holds CSV files that this could overwrite; choose an empty folder.")
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / _GENERATED).touch()
-    write_demonstrations(
-        folder, [replace(s.episode, motion=s.generated) for s in scores.episodes if s.generated]
-    )
+    """Write each generated motion as an episode file with its demonstration's name."""
+    made = [replace(one.episode, motion=one.generated) for one in scores.episodes if one.generated]
+    demonstrations.write_episodes(Path(folder), made)
 
 
 def read_demonstrations(folder: str | Path) -> list[Episode]:

@@ -37,7 +37,8 @@ class Refusals:
 def word_effects(scores: Scores, seed: int = 0) -> list[WordEffect]:
     """Swap each word, in the scored sentences, for words that were taught in its place."""
     model, random = scores.model, np.random.default_rng(seed)
-    repertoire, cases = model.repertoire, defaultdict(list)
+    repertoire = model.repertoire
+    cases: dict[str, list[tuple[Words, Words, np.ndarray]]] = defaultdict(list)
     for one in scores.episodes:
         words = one.episode.words
         for place, word in enumerate(words if one.generated else ()):

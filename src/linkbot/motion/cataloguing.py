@@ -78,7 +78,8 @@ def squared_error(model: MotionModel, lessons: Sequence[Lesson]) -> float:
 def varied_scenes(repertoire: Repertoire, count: int) -> np.ndarray:
     """Up to `count` of the taught scenes, as far apart as can be."""
     scenes = np.array([prompt.scene for prompt in repertoire.prompts])
-    chosen, gaps = [], np.full(len(scenes), np.inf)
+    chosen: list[np.ndarray] = []
+    gaps = np.full(len(scenes), np.inf)
     while len(chosen) < count and gaps.max() > 0:
         chosen.append(scenes[gaps.argmax()])
         gaps = np.minimum(gaps, np.linalg.norm(scenes - chosen[-1], axis=1))

@@ -68,7 +68,7 @@ def multiply(a: Singles, b: Singles, out: Singles) -> None:
         raise ValueError("the shapes do not fit")
     for column in range(0, out.shape[1], _VECTORS * _LANES):
         for row in range(0, out.shape[0], _ROWS):
-            _tile(a, b, out, row, column)
+            _tile(a, b, out, row, column)  # type: ignore[call-arg]  # Numba supplies the first argument
 
 
 @compiled

@@ -102,7 +102,8 @@ class Repertoire:
     @cached_property
     def alternatives(self) -> dict[str, set[str]]:
         """The words that stand in each word's place in otherwise equal sentences."""
-        frames, alternatives = defaultdict(set), defaultdict(set)
+        frames = defaultdict(set)
+        alternatives: dict[str, set[str]] = defaultdict(set)
         for words in self.sentences:
             for place, word in enumerate(words):
                 frames[words[:place], words[place + 1 :]].add(word)
@@ -124,7 +125,7 @@ class Repertoire:
 
     @cached_property
     def _meanings(self) -> dict[str, set[int]]:
-        meanings = defaultdict(set)
+        meanings: dict[str, set[int]] = defaultdict(set)
         for words, behaviours in self.sentences.items():
             for word in words:
                 meanings[word] |= behaviours

@@ -39,7 +39,8 @@ class Streams:
     def window(self, plans: Sequence[Plan], steps: int) -> Window:
         """The scene changes, with fresh noise, at some point of each wait."""
         shape = (len(plans), steps + self._model.delay - 1)
-        rows, turns, shown = np.zeros(shape, int), np.zeros(shape, int), []
+        rows, turns = np.zeros(shape, int), np.zeros(shape, int)
+        shown: list[int] = []
         for stream, plan in enumerate(plans):
             step = 0
             for wait, lesson in plan:

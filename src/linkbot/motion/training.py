@@ -81,7 +81,7 @@ def completed(
     """More units and more updates for more to learn. Repeats add nothing to the load."""
     # Behaviours that one sentence gives in different scenes are mostly variations of each other.
     distinct = min(len(repertoire.behaviours), 2 * len(repertoire.sentences))
-    load = distinct * np.mean([len(lesson.poses) for lesson in lessons]) / _PAPER_LOAD
+    load = distinct * float(np.mean([len(lesson.poses) for lesson in lessons])) / _PAPER_LOAD
     growth = float(np.clip((load / 2) ** 0.35, 1, 2.4))
     return msgspec.structs.replace(
         settings,

@@ -25,7 +25,8 @@ _IN_DEGREES = re.compile(r"[(\[](deg|degrees|°)[)\]]$", re.IGNORECASE)
 
 def read_demonstrations(folder: Path) -> list[Episode]:
     """Each episode is named by its file. `folder` may also be the index file itself."""
-    index_file = folder if folder.is_file() else _find(folder, INDEX)
+    folder = folder.parent if folder.name.casefold() == INDEX else folder
+    index_file = _find(folder, INDEX)
     if index_file is None:
         raise LinkbotError(
             f"There is no {folder / INDEX}; give a folder that lists its episodes in that file."
@@ -41,7 +42,7 @@ def read_demonstrations(folder: Path) -> list[Episode]:
             raise index.fault(
                 row, f"the {'sentence' if name else 'file'} is empty; fill it in, or delete the row"
             )
-        file = _find(index_file.parent, name) or _find(index_file.parent, f"{name}.csv")
+        file = _find(folder, name) or _find(folder, f"{name}.csv")
         if file is None:
             raise index.fault(row, f"there is no file {name}; check the name, or delete the row")
         table = read_table(file, "time")
@@ -73,6 +74,18 @@ def write_demonstrations(folder: Path, episodes: Sequence[Episode]) -> None:
         [_as_text(name), _as_text(" ".join(one.words))] for name, one in zip(names, episodes, strict=True)
     ]
     _write(folder / INDEX, [["file", "sentence"], *rows])
+
+
+def write_episodes(folder: Path, episodes: Sequence[Episode]) -> None:
+    """Episode files with no index. They never replace the files of a demonstration folder."""
+    files = [folder / file_name(episode) for episode in episodes]
+    for file in filter(Path.exists, files):
+        if any(_find(above, INDEX) for above in (folder, file.parent)):
+            raise LinkbotError(
+                f"{file} is a demonstration, which this would replace; choose an empty folder."
+            )
+    for file, episode in zip(files, episodes, strict=True):
+        write_episode(file, episode)
 
 
 def file_name(episode: Episode) -> str:

@@ -74,7 +74,7 @@ def save_motion_model(path: Path, model: MotionModel) -> None:
     prompts = [
         (numbers[" ".join(prompt.words)], prompt.behaviour, prompt.inferred) for prompt in repertoire.prompts
     ]
-    arrays = {
+    arrays: dict[str, np.ndarray] = {
         "weights": model.network.weights,
         "behaviour_points": repertoire.behaviours.points,
         "behaviour_times": repertoire.behaviours.times,
