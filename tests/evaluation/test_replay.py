@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,8 +19,11 @@ from linkbot.evaluation.simulation import Simulation
 from linkbot.nodes.taping import taping
 from linkbot.speech.audio import RATE
 from linkbot.speech.voice import synthesise
+from linkbot.stack.options import BackendKind, Options
+from linkbot.stack.setup import Setup
 from linkbot.storage.bags.types import pack
 from linkbot.storage.bags.writer import BagWriter
+from linkbot.storage.calibration import Calibration, save_calibration
 from linkbot.values.event import Event
 from linkbot.values.paths import MODELS, data_folder
 
@@ -162,7 +166,24 @@ def test_a_real_robots_bag_is_replayed_on_the_simulator_whatever_it_says(tmp_pat
     assert (options.backend, options.discovery) == ("mujoco", "local")
     assert not (options.record or options.collect or options.console)
     assert options.namespace != replay_options(recording).namespace
-    assert not (type(tmp_path)(options.profiles).parent / "escaped").exists()
+    assert not (Path(options.profiles).parent / "escaped").exists()
+
+
+def test_a_robot_that_starts_latched_and_moves_cautiously_is_followed(simulate, tmp_path, monkeypatch):
+    with monkeypatch.context() as real:
+        real.setattr(Setup, "kind", BackendKind(("nao",), real=True))
+        setup = Setup(Options())
+        save_calibration(setup.calibration_file, Calibration(setup.layout, {}))
+        robot = simulate()
+        with taping(robot, tmp_path / "bag"):
+            robot.say("hit red fast")
+            robot.say("resume")
+            robot.lockstep.run(10)
+            robot.say("hit red fast")
+    verdict = replay(tmp_path / "bag")
+    assert (verdict["regressions"], column(verdict, "response")) == (0, ["refused", "replied", "done"])
+    linkbot("export", tmp_path / "bag", "--out", tmp_path / "study.csv")
+    assert (tmp_path / "study.csv").read_text().count(",unknown") == 3
 
 
 def test_a_robots_own_bag_is_scored_by_its_motions(tmp_path):

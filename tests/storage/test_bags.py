@@ -122,6 +122,20 @@ def test_split_files_are_read_in_order_and_a_lost_one_is_named(tmp_path):
     assert "lacks its file bag_3.mcap" in warnings
 
 
+def test_chunks_that_overlap_are_merged_and_a_damaged_one_is_skipped_aloud(tmp_path):
+    writer = BagWriter(tmp_path / "bag", {})
+    for sentences in (["a", "cccc"], ["bb", "ddddd"], [LONG[0]], [LONG[1] * 2]):
+        say(writer, *sentences)
+        writer.flush()
+    writer.close()
+    with (tmp_path / "bag" / "bag_0.mcap").open("r+b") as file:
+        file.seek(make_reader(file).get_summary().chunk_indexes[2].chunk_start_offset + 500)
+        file.write(b"damage")
+    sentences, warnings = read(tmp_path / "bag")
+    assert sentences == ["a", "bb", "cccc", "ddddd", LONG[1] * 2]
+    assert "damaged" in warnings
+
+
 def test_topics_are_found_by_their_last_name_or_mapped(tmp_path):
     entries = [*talk(["a"], "/lab/heard"), *talk(["b"], "/asr/text"), *talk(["c"], "/speech")]
     bag = write_bag(tmp_path / "bag", entries)

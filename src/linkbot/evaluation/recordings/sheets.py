@@ -1,6 +1,7 @@
 """Spreadsheets with a row for an instruction: expected results, and an experimenter's marks."""
 
-import re
+import contextlib
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -33,13 +34,15 @@ class Line:
         own = bag.resolve().parts[-len(named) :] if named else ()
         return list(map(_plain, named)) == list(map(_plain, own))
 
+    def keyword(self, column: str) -> str:
+        return unicodedata.normalize("NFKC", self[column]).lower().rstrip(".")
+
     def instruction(self, count: int) -> int:
-        digits = re.fullmatch(r"(\d{1,9})([.,]0{1,2})?", self["instruction"])
-        if not digits or not 1 <= int(digits[1]) <= count:
-            raise self.fault(
-                f"'{self['instruction'][:40]}' is no instruction; the bag has the numbers 1 to {count}"
-            )
-        return int(digits[1])
+        cell = self["instruction"]
+        with contextlib.suppress(ValueError):
+            if (number := float(cell.replace(",", "."))) in range(1, count + 1):
+                return int(number)
+        raise self.fault(f"'{cell[:40]}' is no instruction; the bag has the numbers 1 to {count}")
 
 
 class Sheet:

@@ -33,8 +33,8 @@ def study_rows(
             rows += _rows(recording, name)
     if not rows:
         raise LinkbotError(f"{bags[0]} holds no instruction; give the bags of a run in which someone spoke.")
-    if sheet:
-        _mark(rows, sheet, bags)
+    if sheet and not _mark(rows, sheet, bags):
+        warn(f"{marks} marks no outcome.")
     return rows
 
 
@@ -86,7 +86,8 @@ def _seconds(first: float | None, last: float | None) -> float | None:
     return None if first is None or last is None else round(last - first, 3)
 
 
-def _mark(rows: list[Row], sheet: Sheet, bags: list[Path]) -> None:
+def _mark(rows: list[Row], sheet: Sheet, bags: list[Path]) -> int:
+    """Returns how many were marked."""
     sheet.require("instruction", "outcome", *["bag"] * (len(bags) > 1))
     by_bag: dict[Path, list[Row]] = {
         bag: [row for row in rows if row["bag"] == name]
@@ -104,3 +105,4 @@ def _mark(rows: list[Row], sheet: Sheet, bags: list[Path]) -> None:
         if marked.setdefault((named[0], number), outcome) != outcome:
             raise line.fault(f"instruction {number} has another mark further up; keep one")
         by_bag[named[0]][number - 1]["outcome"] = outcome
+    return len(marked)

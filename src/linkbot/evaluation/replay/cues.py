@@ -39,7 +39,7 @@ def _from_events(recording: Recording, hears: bool) -> Iterator[Timed]:
         if topic == "events" and value.kind == "heard":
             # The dialogue's answer can overtake the event on the way to the recorder.
             turn = earlier if dialogue.instruction == value.instruction else dialogue
-            yield from _sentence(next(trials), turn.kind, hears)
+            yield from _sentence(next(trials), "holding" if latched else turn.kind, hears)
         elif topic == "dialogue":
             if dialogue.kind == "acting" and value.kind not in ("acting", "holding"):
                 yield at, "finished", None

@@ -81,7 +81,7 @@ def _places(lines: list[Line], sentences: list[str], trials: list[Trial]) -> lis
 
 def _expected(line: Line, response_column: str) -> Expected:
     words = next(filter(None, (line[column] for column in _WORDS)), "")
-    response, touched = line[response_column].lower(), line["touched"].lower()
+    response, touched = line.keyword(response_column), line.keyword("touched")
     if response not in ("", *RESPONSES):
         raise line.fault(f"'{response[:40]}' is no response; choose from {', '.join(RESPONSES[:-1])}")
     meaning = line["meaning"] or None

@@ -60,7 +60,7 @@ class Playback(Part):
         self._open_orders = self._marks = 0
         self._awaited = ""
         self._now = self._playhead = self._length = 0.0
-        self._busy_at = self._laid_at = self._sound_at = -math.inf
+        self._busy_at = self._held_at = self._laid_at = self._sound_at = -math.inf
         # The first sentence may be older than the first image.
         scenes = (value for _, topic, value in recording.senses() if topic == "scene")
         self._seen: tuple[float, Scene | None] = (math.inf, next(scenes, None) if recording.sees else None)
@@ -107,6 +107,8 @@ class Playback(Part):
             self._stop_watch("understanding")
 
     def on_dialogue(self, dialogue: Event, now: float) -> None:
+        if self.dialogue.kind == "holding":
+            self._held_at = dialogue.stamp
         self.dialogue = dialogue
         if dialogue["mark"] == self._awaited:
             self._awaited = ""
@@ -206,6 +208,8 @@ class Playback(Part):
         if self.dialogue.kind == "holding":
             self.tell("latch", "resume", self._now)
             yield from self._until(lambda: self.dialogue.kind != "holding")
+        # The bridge declines a motion that is no younger than the last hold.
+        yield from self._pass(self._held_at + _IDLE_STEP - self._now)
 
     def _catch_up(self) -> Steps:
         yield from self._until(lambda: self.dialogue.kind != "acting")

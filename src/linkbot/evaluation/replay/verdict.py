@@ -51,7 +51,7 @@ class Verdict:
     def __str__(self) -> str:
         run, worse = self.scores.run, self.regressions
         lines = [
-            _line(one, "WORSE" if one in worse else "ok" if one.right else "wrong")
+            _line(one, "WORSE" if one in worse else "wrong" if not one.right else "ok" * bool(one.faults))
             for one in self.scores.results
         ]
         lines += [

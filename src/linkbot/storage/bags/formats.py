@@ -1,17 +1,26 @@
 """One data file of a bag, in MCAP or SQLite, read as far as it goes."""
 
+import bisect
 import contextlib
+import operator
 import sqlite3
+import struct
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from mcap import records
+from mcap.data_stream import ReadDataStream
+from mcap.opcode import Opcode
 from mcap.reader import SeekingReader
-from mcap.stream_reader import StreamReader
+from mcap.stream_reader import StreamReader, get_chunk_data_stream
+from mcap.summary import Summary
 
 Raw = tuple[int, str, bytes]  # nanoseconds, topic, message
 
 LARGEST_RECORD = 1 << 30  # bytes
+_RECORD = struct.Struct("<BQ")  # its kind and length
+_MESSAGE = struct.Struct("<H4xQ8x")  # its channel and the time at which it was recorded
+_TIME = operator.itemgetter(0)
 
 
 class DataFile:
@@ -44,7 +53,7 @@ class DataFile:
 
 
 class McapFile(DataFile):
-    _indexed = False
+    _index: Summary | None = None
 
     def _survey(self) -> None:
         with self.path.open("rb") as stream, self._until_damage():
@@ -61,8 +70,8 @@ class McapFile(DataFile):
                     if counts.get(channel.id) or not counts
                 }
                 self.attachments = {one.name: one.data for one in reader.iter_attachments()}
-                self._indexed = True
-        if not self._indexed:
+                self._index = summary
+        if self._index is None:
             for _ in self._scan(()):
                 pass
 
@@ -73,13 +82,24 @@ class McapFile(DataFile):
                     yield record
 
     def _messages(self, topics: Collection[str]) -> Iterator[Raw]:
-        if not self._indexed:
+        if self._index is None:
             yield from self._scan(topics)
             return
+        # The library's own iterator builds an object for every message, wanted or not, at twice the cost.
+        wanted = {number: one.topic for number, one in self._index.channels.items() if one.topic in topics}
+        waiting: list[Raw] = []  # chunks may overlap in time
         with self.path.open("rb") as stream:
-            reader = SeekingReader(stream, validate_crcs=True, record_size_limit=LARGEST_RECORD)
-            for _, channel, message in reader.iter_messages(set(topics)):
-                yield message.log_time, channel.topic, message.data
+            for chunk in sorted(self._index.chunk_indexes, key=lambda chunk: chunk.message_start_time):
+                if chunk.message_index_offsets and wanted.keys().isdisjoint(chunk.message_index_offsets):
+                    continue
+                due = bisect.bisect_right(waiting, chunk.message_start_time, key=_TIME)
+                yield from waiting[:due]
+                stream.seek(chunk.chunk_start_offset + _RECORD.size)
+                waiting = waiting[due:]
+                with self._until_damage():
+                    waiting += _chunk_messages(records.Chunk.read(ReadDataStream(stream)), wanted)
+                waiting.sort(key=_TIME)
+        yield from waiting
 
     def _scan(self, topics: Collection[str]) -> Iterator[Raw]:
         schemas: dict[int, records.Schema] = {}
@@ -98,6 +118,19 @@ class McapFile(DataFile):
                     schemas[record.id] = record
                 elif isinstance(record, records.Attachment):
                     self.attachments[record.name] = record.data
+
+
+def _chunk_messages(chunk: records.Chunk, wanted: dict[int, str]) -> Iterator[Raw]:
+    stream, size = get_chunk_data_stream(chunk, validate_crc=True)
+    content, end = stream.read(size), 0
+    while end < size:
+        opcode, length = _RECORD.unpack_from(content, end)
+        start = end + _RECORD.size
+        end = start + length
+        if opcode == Opcode.MESSAGE:
+            channel, nanoseconds = _MESSAGE.unpack_from(content, start)
+            if channel in wanted:
+                yield nanoseconds, wanted[channel], content[start + _MESSAGE.size : end]
 
 
 def _type(channel: records.Channel, schema: records.Schema | None) -> str:

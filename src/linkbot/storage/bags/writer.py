@@ -64,7 +64,7 @@ class BagWriter:
     def __init__(self, folder: Path, attachments: Mapping[str, bytes], run: str = "") -> None:
         """A bag that the same `run` began goes on in a new file. Any other is left alone."""
         self._folder, self._run = folder, run
-        self._earlier = _metadata_of_run(folder, run)
+        self._earlier = metadata_of_run(folder, run)
         if not self._earlier:
             check_unused(folder)
         folder.mkdir(parents=True, exist_ok=True)
@@ -80,7 +80,11 @@ class BagWriter:
         self._mcap.start("ros2")
         for name, content in attachments.items():
             self._mcap.add_attachment(0, 0, name, "application/octet-stream", content)
-        self.flush()
+        try:
+            self.flush()
+        except OSError:
+            (folder / self._name).unlink()
+            raise
 
     def add(self, topic: str, type_name: str, nanoseconds: int, message: bytes) -> None:
         """`message` is in CDR. Messages may come out of order."""
@@ -184,6 +188,7 @@ def read_metadata(folder: Path) -> dict[str, Any]:
     return {}
 
 
-def _metadata_of_run(folder: Path, run: str) -> dict[str, Any]:
+def metadata_of_run(folder: Path, run: str) -> dict[str, Any]:
+    """Empty unless this run began the bag."""
     metadata = read_metadata(folder)
     return metadata if run and metadata.get("custom_data") == {"linkbot_run": run} else {}
