@@ -91,8 +91,6 @@ class Conversation:
         self.order("perform", on_end, meaning=str(grounded))
         self.attempt = meaning
         self.send("meaning", str(grounded))
-        if not self._told_sides and {"left", "right"} & arguments(meaning):
-            self.tell_sides()
 
     def order(self, kind: str, on_end: Callable[[bool], None] = _nothing, **fields: str) -> None:
         """Give the core an instruction, and wait for its outcome."""
@@ -102,6 +100,11 @@ class Conversation:
     def wait(self, order: str, on_end: Callable[[bool], None] = _nothing) -> None:
         self.turn.act()
         self.pending = Pending(self.now, self.instruction, order, on_end=on_end)
+
+    def tell_sides_once(self, meaning: Meaning) -> None:
+        """After the motion, since the robot hears "stop" less well over its own voice."""
+        if not self._told_sides and {"left", "right"} & arguments(meaning):
+            self.tell_sides()
 
     def tell_sides(self) -> None:
         self._told_sides = True

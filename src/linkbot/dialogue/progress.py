@@ -82,6 +82,8 @@ class Progress:
             talk.say(f"That was: {did}." if did else "I have finished no motion that I can name.")
         elif outcome.kind == "finished" and pending.order != "rest":
             self._done = talk.attempt if pending.order == "perform" else None
+            if self._done:
+                talk.tell_sides_once(self._done)
             places = {thing.name: thing.position for thing in talk.objects or ()}
             talk.send("events", Event(talk.now, "done", talk.instruction, objects=places))
         else:
