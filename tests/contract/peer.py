@@ -28,6 +28,7 @@ class Peer:
     address = ""  # for --address; `start` may set it
     bells = False  # the camera sees `scene` on the table, and the arms can reach it
     scene = "red,green"
+    brief = False  # the run ends as the bell rings, since another peer shows the rest of the same code
     tolerance = 0.03  # radians within which a joint settles on its command
 
     def __init__(self, folder):
@@ -81,6 +82,10 @@ class Peer:
 
     def spoken(self):
         """What the robot's own voice has said since `start`."""
+        raise NotImplementedError
+
+    def limp(self):
+        """Whether the arms' motors are off."""
         raise NotImplementedError
 
     def echo(self, on):

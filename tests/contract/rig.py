@@ -49,7 +49,6 @@ class Rig:
     def _join(self):
         """The first message on a topic waits for its reader, which would make a real target old."""
         nothing = Motion(self.robot.joint_names, np.zeros(1), self.states[-1].angles[None])
-        self.first_state = self.state
         self.client.call("stop")
         self.client.send("joint_target", JointTarget(0.0, 0, "test/declined", nothing, True))
         self.wait(lambda: any(arm["declined"] for arm in self.arm), "the bridge to decline")

@@ -31,7 +31,7 @@ class Nao(Backend):
     """A subclass carries the streams: it keeps `joints` and `heard_at` current, and calls `feel`."""
 
     can_relax = True
-    services = SERVICES
+    services: tuple[str, ...] = SERVICES
     no_audio = ""  # what to say when the microphones stay silent
 
     def __init__(self, link: Link) -> None:
@@ -47,6 +47,7 @@ class Nao(Backend):
         self._pads: set[object] = set()
         self._alarms: list[str] = []  # reasons to hold that are over at once
         self._relaxing: Any = None
+        self._asked = False  # the user has been told that the next waking moves the whole body
 
     def open(self, polls: dict[Job, float], on_audio: Any = None) -> None:
         session = partial(Session, self.address, self.services, on_audio)
@@ -108,6 +109,7 @@ class Nao(Backend):
             or "My head is being touched." * bool(self._pads and not alarms)
             or next(iter(alarms), "")
         )
+        self._asked |= halt == WAKING_QUESTION
         self._flush()
         return Reading(
             stamp, pose, engaged=self._phase == "engaged", halt=halt, tired=self._care.tiredness(vitals)
@@ -130,7 +132,6 @@ class Nao(Backend):
     def engage(self) -> None:
         whole_body = not self._care.standing(self._polled)
         if whole_body and not self._asked:
-            self._asked = True
             self._alarms.append(WAKING_QUESTION)
             return
         self._asked, self._phase, self._waking = False, "waking", object()

@@ -35,8 +35,6 @@ class Vitals:
 
 
 class Care:
-    """Comparisons are written so that a reading of NaN counts against moving."""
-
     def __init__(self) -> None:
         self.limits = read_settings(CONFIG / "nao-care.yaml", CareLimits)
         self._was_hot = False
@@ -47,6 +45,7 @@ class Care:
 
     def objection(self, vitals: Vitals, waking: bool) -> str:
         settled = self.standing(vitals) and not waking
+        # Written so that a reading of NaN counts as a tilt.
         if not vitals.tilt <= (self.limits.standing_tilt if settled else self.limits.crouching_tilt):
             return "I am tilted. Put me on my feet on a level floor."
         if not (settled or waking or vitals.family in _ON_ITS_FEET):

@@ -30,6 +30,7 @@ _DRIVER_WAIT, _STARTING_DRIVER_WAIT = 5.0, 40.0  # seconds
 _FRESH = 0.2  # a driver that has been silent for longer is stuck, and would obey old commands afterwards
 _OLD_DIAGNOSTICS = 3.0
 _SPEECH_START, _SPEECH_POLL = 2.0, 0.05
+_SPEECH_PACE = 0.1  # seconds a character
 _JOINT_STATUS = "naoqi_driver_joints:"
 
 
@@ -79,8 +80,11 @@ class DriverNao(Nao):
     def speak(self, text: str, seconds: float) -> None:
         """The driver does not tell when speech ends, and the ear must know."""
         self._speech.publish(String(data=text))
-        if not (self._await_speech(False, _SPEECH_START) and self._await_speech(True, seconds)):
-            raise RuntimeError("no word from its voice")
+        if not self._await_speech(False, _SPEECH_START):
+            # The robot may be speaking all the same.
+            time.sleep(max(0.0, _SPEECH_PACE * len(text) - _SPEECH_START))
+        elif not self._await_speech(True, seconds):
+            raise RuntimeError("its voice hangs")
 
     def can_send(self) -> bool:
         return self.link.clock() - self.joints[0] <= _FRESH

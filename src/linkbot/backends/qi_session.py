@@ -100,8 +100,8 @@ class Session:
             # The other end words some of these.
             cause = cause.replace(address.password, "...") if address.password else cause
             raise LinkbotError(
-                f"Cannot reach NAO at {address.url} {login} ({cause}); check that it is on and that the "
-                "address and scheme are right: tcp://HOST:9559, or tcps://HOST:9503 with LINKBOT_PASSWORD set."
+                f"Cannot reach NAO at {address.url} {login} ({cause}); check that it is on, and the "
+                "address and scheme: tcp://HOST:9559, or tcps://HOST:9503 with LINKBOT_PASSWORD set."
             ) from None
 
     def _find(self, service: str) -> Any:

@@ -61,6 +61,9 @@ class Qi(StandIn):
     def spoken(self):
         return self.remote.get("said")
 
+    def limp(self):
+        return not self.remote.get("stiffness")[2:].any()
+
     def echo(self, on):
         self.remote.set(echo=on)
 
@@ -71,3 +74,13 @@ class Qi(StandIn):
 class Naoqi(Qi):
     backend = "naoqi"
     maker, modules = "contract.standins.driver:StandInDriver", ("qi", "naoqi_bridge_msgs")
+    brief = True
+
+    def start(self):
+        super().start()
+        self.reset()
+
+    def reset(self):
+        """Limp arms are lifted to the rest pose, which spares the slow way up."""
+        super().reset()
+        self.remote.guide(self.description.rest_pose)

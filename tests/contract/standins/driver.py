@@ -11,6 +11,7 @@ import soxr
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from naoqi_bridge_msgs.msg import AudioBuffer, HeadTouch, JointAnglesWithSpeed
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import Image, JointState
 from std_msgs.msg import String
 
@@ -47,6 +48,10 @@ class StandInDriver(StandInNao):
     def reset(self):
         super().reset()
         self.driving = True
+
+    def lose_reliability(self):
+        """As behind a relay that republishes the audio."""
+        self._topics["audio"] = self._node.create_publisher(AudioBuffer, "/audio", qos_profile_sensor_data)
 
     def touch(self, pad, pressed):
         self._publish("head_touch", HeadTouch(button=pad, state=int(pressed)))

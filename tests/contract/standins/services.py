@@ -103,9 +103,9 @@ class ALTextToSpeech(Service):
     def say(self, text):
         robot = self._robot
         self._hushed.clear()
+        robot.sensors["ALTextToSpeech/TextDone"], seconds, echo = 0, robot.speaking_time, robot.echo
         robot.said.append(text)
-        robot.sensors["ALTextToSpeech/TextDone"], seconds = 0, robot.speaking_time
-        if robot.echo:
+        if echo:
             samples = synthesise(text)
             robot.hear(samples, delay=0.15)
             seconds = len(samples) / RATE

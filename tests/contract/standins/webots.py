@@ -23,7 +23,7 @@ class StandInWebots:
         self._layout, self._bells, self._time = layout, [], 0.0
         self.body = Body(layout, layout.arrange(scene), np.clip(0.0, LOW, HIGH))
         self._listener = Listener(("127.0.0.1", 0), backlog=5)
-        self.ended = False
+        self.ended, self._pressed = False, None
         threading.Thread(target=self._accept, daemon=True).start()
 
     def address(self):
@@ -37,6 +37,9 @@ class StandInWebots:
 
     def reset(self):
         self.set()
+
+    def press(self, bell):
+        self._pressed = bell
 
     def joint_limits(self):
         return dict(zip(NAO.joint_names, zip(LOW.tolist(), HIGH.tolist(), strict=True), strict=True))
@@ -56,6 +59,8 @@ class StandInWebots:
         if targets:
             columns = NAO.columns(list(targets))
             self.body.send(columns, list(targets.values()), TOP_SPEED[columns])
+        if self._pressed is not None:
+            self.body.physics.data.qpos[len(LOW) + self._pressed], self._pressed = -0.01, None
         self._time += seconds
         self.body.advance(self._time)
         buttons = self.body.physics.data.qpos[len(LOW) :].tolist()
@@ -67,5 +72,4 @@ class StandInWebots:
 
     def _accept(self):
         while True:
-            with self._listener.accept() as controller:
-                serve(controller, self)
+            threading.Thread(target=serve, args=(self._listener.accept(), self), daemon=True).start()
