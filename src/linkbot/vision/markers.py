@@ -52,7 +52,8 @@ def _evened(rgb: np.ndarray) -> np.ndarray:
     """Grey, of the same brightness in any light, and with white in a shadow far from black."""
     grey = cv2.GaussianBlur(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), (3, 3), 0)
     levels = _TABLE_GREY * np.sqrt(np.arange(256) / (np.median(grey[::8, ::8]) + 1))
-    return cv2.LUT(grey, np.minimum(levels, 255).astype(np.uint8))
+    # Beside a sunlit sliver that is brighter still, shaded white would pass for black.
+    return cv2.LUT(grey, np.minimum(levels, _TABLE_GREY).astype(np.uint8))
 
 
 def marker_cells(number: int) -> np.ndarray:
