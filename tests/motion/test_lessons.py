@@ -66,6 +66,11 @@ def test_uneven_repeats_keep_their_swings():
     assert gap(lesson.poses, exact) < 0.08
 
 
+def test_idle_joints_lose_their_noise():
+    (lesson,) = course_of(demonstrate(("wave left slowly",))).lessons
+    np.testing.assert_allclose(lesson.poses[:, 3:] - REST[3:], 0, atol=1e-9)
+
+
 def test_a_mislabelled_repeat_is_left_out_and_named():
     episodes = demonstrate(("wave left slowly",))
     course = course_of([replace(episodes[0], name="odd.csv", motion=gesture("lift right slowly")), *episodes])

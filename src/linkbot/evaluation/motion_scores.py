@@ -121,7 +121,7 @@ def _score(
 
 
 def _is_same(model: MotionModel, attempt: Attempt, wanted: Outlines) -> bool:
-    return model.repertoire.is_same(outline([attempt.poses], model.tick), wanted)
+    return model.repertoire.is_same(attempt.words, outline([attempt.poses], model.tick), wanted)
 
 
 def _scene(model: MotionModel, episode: Episode) -> Floats:

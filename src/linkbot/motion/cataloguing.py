@@ -52,6 +52,8 @@ def with_scene_free(model: MotionModel) -> MotionModel:
 def misses(model: MotionModel, lessons: Sequence[Lesson]) -> dict[Words, str]:
     """The sentences that the network gets wrong in some scene that was taught, and how."""
     missed = {}
+    shown = {lesson.words for lesson in lessons if not lesson.inferred}
+    lessons = [lesson for lesson in lessons if not (lesson.inferred and lesson.words in shown)]
     tried = attempts(model, [lesson.words for lesson in lessons], np.array([one.scene for one in lessons]))
     for lesson, attempt in zip(lessons, tried, strict=True):
         both = outline([attempt.poses, lesson.poses], model.tick)
@@ -59,7 +61,7 @@ def misses(model: MotionModel, lessons: Sequence[Lesson]) -> dict[Words, str]:
             check_attempt(model, attempt)
         except RefusalError as refusal:
             missed[lesson.words] = f"its rehearsal is refused ({str(refusal).rstrip('.')})"
-        if not model.repertoire.is_same(both[:1], both[1:]):
+        if not model.repertoire.is_same(lesson.words, both[:1], both[1:]):
             missed[lesson.words] = "the network's motion is not the one shown"
     return missed
 

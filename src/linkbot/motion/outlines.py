@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from linkbot.motion.sampling import only_jitter
 from linkbot.values.episode import Floats
 
 POINTS = 96
@@ -51,7 +52,7 @@ def outline(motions: Sequence[Floats], tick: float) -> Outlines:
     """Each motion is an array of poses, one tick apart."""
     points, times = [], []
     for poses in motions:
-        moves = poses - poses[0]
+        moves = np.where(only_jitter(poses), 0, poses - poses[0])
         power = moves.var(axis=0)
         moves = moves * power / (power + _MINOR_JOINT**2 * power.max() + 1e-18)
         start, stop = _departure(moves), len(poses) - 1 - _departure(moves[::-1] - moves[-1])

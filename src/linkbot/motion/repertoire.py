@@ -53,13 +53,13 @@ class Repertoire:
         result[near] = distances(self.behaviours[near], motion)
         return result
 
-    def is_same(self, generated: Outlines, shown: Outlines) -> bool:
-        """Whether a generated motion is the one shown, and not another behaviour that resembles it."""
-        gap = float(distances(generated, shown)[0])
-        to_shown = self.distances(shown)
-        if to_shown[self.distances(generated).argmin()] <= to_shown.min() + self.tolerance:
-            return gap <= self.reach
-        return gap <= self.tolerance
+    def is_same(self, words: Words, generated: Outlines, shown: Outlines) -> bool:
+        """Whether the motion generated for `words` is the one shown, and not another that resembles it."""
+        to_shown, made = self.distances(shown), int(self.distances(generated).argmin())
+        # Uneven repeats of one sentence may have been catalogued as several behaviours.
+        both_taught = {made, int(to_shown.argmin())} <= self.sentences.get(words, set())
+        alike = both_taught or to_shown[made] <= to_shown.min() + self.tolerance
+        return bool(distances(generated, shown)[0] <= (self.reach if alike else self.tolerance))
 
     def is_in_order(self, words: Words) -> bool:
         """Whether each word was taught in that place of such a sentence, or beside those neighbours."""

@@ -46,6 +46,12 @@ def at_ticks(motion: Motion, tick: float) -> Floats:
     return resample(motion, tick_times(motion.duration, tick), tick)
 
 
+def only_jitter(poses: Floats) -> np.ndarray:
+    """The joints that show nothing but noise: they move little, and as far in one tick as over all."""
+    variances = poses.var(axis=0)
+    return (np.mean(np.diff(poses, axis=0) ** 2, axis=0) >= variances) & (variances < 0.2 * variances.max())
+
+
 def transit_steps(poses: Floats, rest: Floats, tick: float) -> int:
     """Steps from rest to the first pose; none if that is the rest pose, give or take a human's aim."""
     gap = np.abs(poses[0] - rest).max()
@@ -56,6 +62,7 @@ def transit_steps(poses: Floats, rest: Floats, tick: float) -> int:
 
 def round_trip(poses: Floats, rest: Floats, tick: float, approach: int = 0) -> Floats:
     """The same motion from rest to rest, with at least `approach` steps before its first pose."""
+    poses = np.where(only_jitter(poses) & (np.abs(poses.mean(axis=0) - rest) <= _SLACK), rest, poses)
     outward = _from_rest(poses, rest, tick, approach)
     return _from_rest(outward[::-1], rest, tick, 0)[::-1]
 
