@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -57,11 +58,16 @@ def repeat(source, folder, seconds, keep):
 def timed(*arguments):
     """Wall seconds with start-up, peak megabytes, processor seconds, and the output."""
     began = time.perf_counter()
-    child = subprocess.Popen([sys.executable, "-m", "linkbot", *map(str, arguments)], stdout=subprocess.PIPE)
-    output = child.stdout.read()
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0, output[-2000:]
-    return time.perf_counter() - began, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime, output
+    with tempfile.TemporaryFile() as output:
+        child = subprocess.Popen([sys.executable, "-m", "linkbot", *map(str, arguments)], stdout=output)
+        # The peak that `wait4` reports would count this process's memory too.
+        status, peak = Path(f"/proc/{child.pid}/status"), 0
+        while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
+            time.sleep(0.02)
+            peak = int(found[1]) if (found := re.search(r"VmHWM:\s*(\d+)", status.read_text())) else peak
+        assert ended[1] == 0, arguments
+        output.seek(0)
+        return time.perf_counter() - began, peak / 1024, ended[2].ru_utime + ended[2].ru_stime, output.read()
 
 
 def measure(title, bag, seconds, target, commands):
