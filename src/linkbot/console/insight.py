@@ -1,6 +1,7 @@
 """The networks at work, run again from the same model files, so that the core never waits for a plot."""
 
 import itertools
+import random
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -107,12 +108,13 @@ class Insight:
     def suggestions(self, objects: tuple[SceneObject, ...], count: int) -> list[str]:
         """A spread of the sentences that would work on this table."""
         actions = self._grounding.possible_actions(objects)
-        kinds = [list(alike) for _, alike in itertools.groupby(actions, key=lambda words: words[0])]
-        # Each verb in turn, and each from another place in its list, so that the objects differ too.
-        turned = [
-            alike[(at := rank * len(alike) // len(kinds)) :] + alike[:at] for rank, alike in enumerate(kinds)
+        chance = random.Random(0)
+        # Each verb in turn, and of its sentences the short ones first.
+        kinds = [
+            sorted(alike, key=lambda words: (len(words), chance.random()))
+            for _, alike in itertools.groupby(actions, key=lambda words: words[0])
         ]
-        spread = filter(None, itertools.chain(*itertools.zip_longest(*turned)))
+        spread = filter(None, itertools.chain(*itertools.zip_longest(*kinds)))
         return list(itertools.islice(filter(None, map(self._sentence_for, spread)), count))
 
     def _sentence_for(self, action: Words) -> str:
