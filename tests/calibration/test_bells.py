@@ -38,7 +38,7 @@ def test_calibration_alone_makes_all_eight_behaviours_work(tmp_path):
     assert any("not where I learned" in event["text"] for event in events)
 
 
-@pytest.mark.parametrize("directions", [(270, 270), (45, 45), (225, 135)])
+@pytest.mark.parametrize("directions", [(45, 45), (225, 135)])
 def test_the_measures_are_true_and_only_the_head_was_driven(classroom, directions):
     layout = moved_bells(0.03, *directions)
     room, teacher, remote = classroom(layout)

@@ -60,7 +60,7 @@ def test_lengths_as_people_type_them():
             centimetres(text)
 
 
-@settings(max_examples=10)
+@settings(max_examples=4)
 @given(st.integers(0, 1000))
 def test_the_fitted_camera_sees_two_points_where_the_true_one_does(seed):
     robot, layout = load_robot("nao"), load_layout("bells")

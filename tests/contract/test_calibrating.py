@@ -66,7 +66,6 @@ def test_the_command_fits_a_higher_table_with_moved_bells(peer, calibrating):
     assert calibrating.wait() == 0, "".join(transcript)
     assert "take the table away" in "".join(transcript)
     assert [trial.fault for trial in score_behaviours(truth, data_folder())] == [""] * 8
-    print("".join(transcript))
 
 
 @pytest.mark.only("qi")

@@ -34,12 +34,13 @@ def measure_colours(
         for rank, thing in enumerate(things, 1):
             if any(hue_distance(thing.hue, hue) <= _SAME for hue in named.values()):
                 continue
-            guess = layout.colour_of(thing.hue)
+            guess = min(wanted, key=lambda name: hue_distance(thing.hue, layout.colours[name]))
+            likely = hue_distance(thing.hue, layout.colours[guess]) <= OTHER_COLOUR
             where = (
                 f"in position {rank} from the robot's left" if layout.row else f"on the robot's {thing.place}"
             )
             name = user.choose(
-                f"What colour is the {noun} {where}?", [*wanted, OTHER], guess if guess in wanted else OTHER
+                f"What colour is the {noun} {where}?", [*wanted, OTHER], guess if likely else OTHER
             )
             if name != OTHER:
                 named[name] = round(thing.hue, 1)

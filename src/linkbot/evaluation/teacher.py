@@ -13,6 +13,7 @@ from linkbot.values.sensing import Joints
 
 HAND_ERROR = 0.002  # metres along each axis: the standard deviation of each touch, and of the ruler
 _TREMOR = 0.003  # radians
+_BLOCKS = ("red", "green", "blue", "yellow")
 _SIGNS = {"left": 1, "right": -1}
 _ABOVE = np.array([0, 0, 0.03])
 
@@ -76,7 +77,7 @@ class Teacher:
         if "Lay the sheet" in task:
             self._lay("none", with_sheet=True)
         elif "Take the sheet away" in task:
-            self._lay("red,green,blue,yellow")
+            self._lay(",".join(_BLOCKS))
         for pose in self.hand.way(task):
             self._held = pose
             self._room.lockstep.run(0.6)
@@ -90,7 +91,9 @@ class Teacher:
 
     def choose(self, question: str, choices: Sequence[str], default: str) -> str:
         self.heard.append(question)
-        return default
+        if rank := re.search(r"position (\d)", question):
+            return _BLOCKS[int(rank[1]) - 1]
+        return self._room.truth.layout.default["right" in question]
 
     def length(self, question: str) -> float:
         self.heard.append(question)
