@@ -58,7 +58,7 @@ class Peer:
         raise NotImplementedError
 
     def commands(self):
-        """Every pose that the robot has been sent since `start`, oldest first."""
+        """The poses that the robot has been sent, oldest first. Called only while a bridge runs."""
         raise NotImplementedError
 
     def cut(self):

@@ -175,8 +175,9 @@ def test_limp_arms_follow_a_hand_and_stiffen_where_it_left_them(peer, connect):
     assert nao.until(lambda reading: reading.tired).tired.startswith("My right shoulder pitch motor is hot.")
     nao.backend.relax()
     nao.until(lambda reading: peer.limp())
-    there[3] -= 0.3
+    there[3] -= 0.3  # the next tests expect the arm where it was
     peer.remote.guide(there)
+    nao.until(lambda reading: abs(reading.pose[3] - there[3]) < 0.005)
 
 
 @both

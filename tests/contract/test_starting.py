@@ -35,13 +35,16 @@ def test_a_missing_library_is_one_sentence(peer, monkeypatch):
     assert_one_sentence(linkbot("run", *arguments(peer), "--nodes", "bridge"))
 
 
-def test_doctor_finds_the_robot_and_sends_it_nothing(peer):
-    sent = len(peer.commands()) if peer.can("commands") else 0
+def test_doctor_finds_the_robot_and_neither_moves_nor_wakes_it(peer):
+    def state():
+        return [*(peer.joints() if peer.can("joints") else ()), float(peer.can("limp") and peer.limp())]
+
+    before = state()
     result = linkbot("doctor", *arguments(peer), "--speech", "off")
     assert result.returncode == 0, result.stdout + result.stderr
     assert f"{peer.backend} reads {len(peer.description.joints)} joints" in result.stdout
     assert peer.backend == "mujoco" or "Pictures arrive" in result.stdout
-    assert not peer.can("commands") or len(peer.commands()) == sent
+    assert state() == pytest.approx(before, abs=peer.tolerance)
 
 
 @pytest.mark.needs("real")

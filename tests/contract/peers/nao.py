@@ -5,6 +5,8 @@ import importlib.util
 from contract.peer import Peer, free_port
 from contract.standins.remote import Remote
 
+from linkbot.nodes.client import wait_for
+
 
 class StandIn(Peer):
     """Set `layout` and `scene` before `start` for another table. `remote` has the stand-in's own methods."""
@@ -83,4 +85,6 @@ class Naoqi(Qi):
     def reset(self):
         """Limp arms are lifted to the rest pose, which spares the slow way up."""
         super().reset()
-        self.remote.guide(self.description.rest_pose)
+        self.remote.guide(rest := self.description.rest_pose)
+        if self.limp():
+            wait_for(lambda: abs(self.joints() - rest).max() < 0.01, "the arms to be lifted")
