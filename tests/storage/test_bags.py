@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from bagging import linkbot, session, text, write_bag
 from mcap.reader import NonSeekingReader, make_reader
+from mcap.writer import Writer
 from rosbags.highlevel import AnyReader
 
 from linkbot.storage.bags.files import find_bags, is_bag
@@ -65,6 +66,14 @@ def test_a_bag_is_valid_after_every_flush_and_indexed_when_closed(tmp_path):
         assert make_reader(stream).get_summary().statistics.message_count == 3
 
 
+def test_a_straggler_leaves_a_bag_without_an_index_in_order(tmp_path):
+    writer = BagWriter(tmp_path, {})
+    for sentence in ("late", "old"):
+        say(writer, sentence)
+        writer.flush()
+    assert read_by_others(tmp_path) == ["late", "old"]
+
+
 def test_only_the_same_run_goes_on_in_a_bag(tmp_path):
     for sentence in ("a", "bb"):
         writer = BagWriter(tmp_path, {}, run="one")
@@ -123,15 +132,19 @@ def test_split_files_are_read_in_order_and_a_lost_one_is_named(tmp_path):
 
 
 def test_chunks_that_overlap_are_merged_and_a_damaged_one_is_skipped_aloud(tmp_path):
-    writer = BagWriter(tmp_path / "bag", {})
+    writer = Writer(str(tmp_path / "bag.mcap"))
+    writer.start("ros2")
+    schema = writer.register_schema("std_msgs/msg/String", "ros2msg", b"string data")
+    channel = writer.register_channel("/heard", "cdr", schema)
     for sentences in (["a", "cccc"], ["bb", "ddddd"], [LONG[0]], [LONG[1] * 2]):
-        say(writer, *sentences)
+        for sentence in sentences:
+            writer.add_message(channel, len(sentence), pack(text(sentence)), 0)
         writer.flush()
-    writer.close()
-    with (tmp_path / "bag" / "bag_0.mcap").open("r+b") as file:
+    writer.finish()
+    with (tmp_path / "bag.mcap").open("r+b") as file:
         file.seek(make_reader(file).get_summary().chunk_indexes[2].chunk_start_offset + 500)
         file.write(b"damage")
-    sentences, warnings = read(tmp_path / "bag")
+    sentences, warnings = read(tmp_path / "bag.mcap")
     assert sentences == ["a", "bb", "cccc", "ddddd", LONG[1] * 2]
     assert "damaged" in warnings
 

@@ -105,9 +105,10 @@ class BagWriter:
             return
         waiting, self._waiting = self._waiting, []
         for nanoseconds, topic, message in sorted(waiting, key=lambda entry: entry[0]):
-            self._first = min(self._first, nanoseconds) if self._counts else nanoseconds
+            # Some readers refuse a file without an index unless it is in order, so a straggler is dated later.
             self._last = max(self._last, nanoseconds)
-            self._mcap.add_message(self._channel(topic), nanoseconds, message, nanoseconds)
+            self._first = self._first if self._counts else self._last
+            self._mcap.add_message(self._channel(topic), self._last, message, nanoseconds)
             self._counts[topic] += 1
         try:
             self._mcap.flush()
