@@ -105,7 +105,7 @@ class BagWriter:
             return
         waiting, self._waiting = self._waiting, []
         for nanoseconds, topic, message in sorted(waiting, key=lambda entry: entry[0]):
-            # Some readers refuse a file without an index unless it is in order, so a straggler is dated later.
+            # Some readers refuse a file that has neither index nor order, so a straggler is dated later.
             self._last = max(self._last, nanoseconds)
             self._first = self._first if self._counts else self._last
             self._mcap.add_message(self._channel(topic), self._last, message, nanoseconds)
