@@ -100,7 +100,8 @@ def test_only_kept_demonstrations_count_and_they_are_cut_as_they_were_live(simul
     (episode,), (cut,) = (read_episodes([tmp_path / name]) for name in ("bag", "own"))
     assert (episode.words, episode.scene) == (("wave",), {})
     assert episode.motion.poses == pytest.approx(live.motion.poses, abs=1e-5)
-    assert cut.motion.poses[-250:] == pytest.approx(live.motion.poses[-250:], abs=0.03)
+    assert cut.motion.duration == pytest.approx(live.motion.duration, abs=0.15)
+    assert cut.motion.at(live.motion.times) == pytest.approx(live.motion.poses, abs=0.1)
     assert linkbot("replay", tmp_path / "bag").exit_code == 0
 
 
