@@ -61,9 +61,13 @@ def test_train_says_which_sentences_it_could_not_learn(tmp_path):
 
 def test_ctrl_c_keeps_the_best_network_and_the_older_file(demos, tmp_path):
     (tmp_path / "model.safetensors").write_text("older")
-    command = ["train", demos, "--out", tmp_path / "model.safetensors", "--set", "updates=1000000"]
+    command = ["train", demos, "--out", tmp_path / "model.safetensors", "--set", "updates=10000"]
     with subprocess.Popen(
-        [sys.executable, "-m", "linkbot", *command], stderr=subprocess.PIPE, text=True
+        [sys.executable, "-m", "linkbot", *command],
+        stderr=subprocess.PIPE,
+        text=True,
+        # Tests that run as a background job would pass on a deafness to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         assert any("error" in line for line in process.stderr)
         process.send_signal(signal.SIGINT)

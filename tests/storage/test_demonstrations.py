@@ -33,6 +33,8 @@ def folder_with(folder, episode=CLEAN, index=INDEX):
         "Wave, take 2\n\n" + CLEAN.upper(),
         CLEAN.replace("time", "Time (s)").replace("arm", '"arm [rad]"'),
         CLEAN.replace("0.25", "2.50E-01").replace("-", "\u2212").replace("E\u2212", "E-"),
+        CLEAN.replace("x\n", "x\ns,[rad],rad,-\n"),
+        CLEAN.replace("x\n", "x,Remarks\n").replace("320\n", "320,checked\n", 1),
         CLEAN + "1,0.1,-0.5,320\n",
         ",time,arm,neck,scene.x\n0,100,0.1,-0.5,320\n1,100.5,0.25,-0.5,320\n2,101,0.1,-0.5,320\n",
     ],

@@ -14,7 +14,10 @@ from linkbot.values.errors import LinkbotError
 MAX_BYTES = 256 << 20
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 30  # how far down the header may be
-_UNIT = re.compile(r"\s*[(\[](s|sec|seconds|rad|radians)[)\]]$", re.IGNORECASE)
+_UNITS = "s|sec|seconds|rad|radians"
+_UNIT = re.compile(rf"\s*[(\[]({_UNITS})[)\]]$", re.IGNORECASE)
+_UNIT_CELL = re.compile(rf"\W*({_UNITS})?\W*", re.IGNORECASE)
+_REMARKS = re.compile("(remark|note|comment)s?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -70,9 +73,11 @@ def read_table(path: Path, *keys: str) -> Table:
         lines = [(skipped + reader.line_num, cells) for cells in reader if _has_content(cells)]
     except csv.Error as error:
         raise LinkbotError(f"{path}, row {skipped + reader.line_num}: {error}; check its quotes.") from error
+    if lines and all(_UNIT_CELL.fullmatch(cell) for cell in lines[0][1]):
+        del lines[0]  # a row of units under the header
     # Spreadsheets pad with nameless columns, and pandas puts its index in one.
-    named = [index for index, title in enumerate(titles) if title]
-    header, width = [titles[index] for index in named], named[-1] + 1
+    named = [index for index, title in enumerate(titles) if title and not _REMARKS.fullmatch(title)]
+    header, width = [titles[index] for index in named], max(i for i, title in enumerate(titles) if title) + 1
     table = Table(path, header, skipped + 1, [], [number for number, _ in lines])
     for index, title in enumerate(header):
         if table.column(title.casefold()) != index:
