@@ -104,6 +104,8 @@ class Stack:
 
     def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
+        # A stack that outlived a killed script would keep hold of the robot.
+        command = ["setpriv", "--pdeathsig", "TERM", *command]
         self.process = subprocess.Popen(
             command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, text=True, start_new_session=True
         )
