@@ -2,6 +2,7 @@
 
 import os
 import re
+import select
 import signal
 import subprocess
 import time
@@ -23,7 +24,10 @@ PROMPT = re.compile(r"(\[Enter\]|\[\w/\w\]:|\) \[\w+\]:) $")
 def prompts(process, transcript):
     """Each question, as the command asks it."""
     text = ""
-    while chunk := os.read(process.stdout.fileno(), 4096).decode(errors="replace"):
+    while True:
+        assert select.select([process.stdout], [], [], 180)[0], "".join(transcript)
+        if not (chunk := os.read(process.stdout.fileno(), 4096).decode(errors="replace")):
+            return
         transcript.append(chunk)
         if PROMPT.search(text := text + chunk):
             yield text.splitlines()[-1]
@@ -73,7 +77,11 @@ def test_ctrl_c_keeps_the_earlier_calibration_and_moves_nothing(peer, calibratin
     file, commands = Setup(Options()).calibration_file, len(peer.commands())
     before, transcript = file.read_bytes(), []
     for _ in prompts(calibrating, transcript):
+        # Python does not act on a signal that lands between the prompt and its read, until that returns.
+        time.sleep(0.5)
         calibrating.send_signal(signal.SIGINT)
+        time.sleep(0.5)
+        calibrating.stdin.close()
     assert calibrating.wait() == 130, "".join(transcript)
     assert file.read_bytes() == before
     assert len(peer.commands()) == commands

@@ -1,8 +1,11 @@
 """Runs one node: `python -m linkbot.nodes NAME --ros-args ...`."""
 
+import ctypes
 import gc
 import os
+import platform
 import signal
+import struct
 import sys
 import time
 
@@ -15,11 +18,20 @@ from linkbot.nodes.shell import PartNode
 from linkbot.values.errors import LinkbotError
 
 
+def _wake_ahead_of_others() -> None:
+    """Ask for a short scheduler slice, which Linux from 6.12 on serves first. It needs no privileges."""
+    if sched_setattr := {"x86_64": 314, "aarch64": 274}.get(platform.machine()):
+        request = struct.pack("IIQiIQQQ", 48, 0, 0, os.nice(0), 0, 100_000, 0, 0)
+        ctypes.CDLL(None).syscall(sched_setattr, 0, request, 0)
+
+
 def run_node(name: str) -> None:
     parent, signals = os.getppid(), []
     # rclpy's own handler would close the context before a hold could be sent.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda number, frame: signals.append(number))
+    if name == "bridge":
+        _wake_ahead_of_others()  # before DDS starts its threads, which inherit it
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     node = PartNode(name)
     executor = SingleThreadedExecutor()
