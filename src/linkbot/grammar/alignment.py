@@ -121,8 +121,8 @@ def _ways(
 
 
 def _delay(chosen: tuple[dict[int, int], ...], way: dict[int, int]) -> float:
-    """Among equals, actions are said in the order in which they are done."""
-    return 0.1 if chosen and way[NAME] < chosen[-1][NAME] else 0
+    """Actions are mostly said in the order in which they are done."""
+    return 5 if chosen and way[NAME] < chosen[-1][NAME] else 0
 
 
 def _anchored(ways: tuple[dict[int, int], ...], wanted: list[dict[int, str]]) -> list[Action] | None:

@@ -1,8 +1,8 @@
 """From readout activity to the likeliest meaning that accounts for the words."""
 
 import heapq
-import itertools
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from linkbot.grammar.alignment import FIRST, NAME, TIMES, Action, arguments_of, times_of
-from linkbot.grammar.comprehension import EMPTY, SOONER, Comprehension, candidates
+from linkbot.grammar.comprehension import EMPTY, Comprehension, candidates
 from linkbot.grammar.lexicon import Lexicon, Token
+from linkbot.grammar.ordering import Ordering
 from linkbot.grammar.readout import log_softmax
 from linkbot.values.meaning import Meaning, Predicate
 
@@ -26,6 +27,7 @@ class Word(NamedTuple):
     text: str
     token: Token
     guess: str = ""  # the symbol that an untaught word is taken to say
+    strange: bool = False  # untaught, and like no word that was taught
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def meaning_of(actions: Sequence[Action], lexicon: Lexicon) -> Meaning:
 
 
 def decode(
-    network: Comprehension, lexicon: Lexicon, slots: Sequence[int], words: Sequence[Word]
+    network: Comprehension, ordering: Ordering, lexicon: Lexicon, slots: Sequence[int], words: Sequence[Word]
 ) -> Reading | None:
     tokens = [word.token for word in words]
     places = candidates(tokens)
@@ -60,11 +62,11 @@ def decode(
         return None
     heard = network.hear([tokens])
     context = heard.context([(0, at) for at in places])
-    odds = (network.anchor_states(context) @ network.readouts["anchors"][0]).astype(float)
+    odds = (context @ network.readouts["anchors"][0]).astype(float)
     anchors = [at for at, value in zip(places, odds, strict=True) if value > min(_UNLIKELY, odds.max() - 1)]
     states = network.slot_states(heard, [(0, anchor, places) for anchor in anchors])
     scores = (states @ network.readouts["slots"].T).reshape(len(anchors), len(places), -1)
-    empty = scores[np.arange(len(anchors)), [places.index(anchor) for anchor in anchors], EMPTY:SOONER]
+    empty = scores[np.arange(len(anchors)), [places.index(anchor) for anchor in anchors], EMPTY:]
     pointers = log_softmax(np.dstack([scores[..., :EMPTY].swapaxes(1, 2), empty]))
 
     fillers = {slot: [_filler(lexicon, words[at], slot) for at in places] for slot in slots}
@@ -87,17 +89,24 @@ def decode(
             if not any(other.places == action.places for other in actions)
         ]
         beam = heapq.nlargest(_BEAM, beam + grown, key=lambda partial: partial.score)
-    beam = [p._replace(actions=tuple(sorted(p.actions, key=lambda a: a.anchor))) for p in beam if p.actions]
+    beam = [
+        _Partial(score + _borrowed(actions, words), tuple(sorted(actions, key=lambda a: a.anchor)), used)
+        for score, actions, used in beam
+        if actions
+    ]
+    beam.sort(key=lambda partial: -partial.score)
     if not beam:
         return None
 
     best = beam[0]
     rows = [anchors.index(action.anchor) for action in best.actions]
-    sooner = scores[rows][:, [places.index(action.anchor) for action in best.actions], SOONER]
-    order, order_score = _order(best.actions, sooner.T - sooner)
+    order, order_score = ordering.arrange(tuple(word.text for word in words), best.actions)
     said = [action.symbols for action in best.actions]
     chances = [(math.exp(p.score - best.score), [a.symbols for a in p.actions] == said) for p in beam]
     share = sum(chance for chance, same in chances if same) / sum(chance for chance, _ in chances)
+    for action in best.actions:
+        taught = (slot for slot, at in action.places.items() if not words[at].guess)
+        share *= math.prod(lexicon.sense(words[action.places[slot]].text, slot)[1] for slot in taught)
     activity = [
         {
             slot: dict(zip(places, np.exp(pointers[rows[index], slot, :-1]).tolist(), strict=True))
@@ -107,6 +116,16 @@ def decode(
     ]
     actions = [best.actions[index] for index in order]
     return Reading(actions, best.score + order_score, share * math.exp(order_score), activity)
+
+
+def _borrowed(actions: Sequence[Action], words: Sequence[Word]) -> float:
+    """A strange word is seldom a verb if all that it could act on belongs to other verbs."""
+    users = Counter(at for action in actions for at in action.places.values())
+    return -2 * sum(
+        words[action.places[NAME]].strange
+        and all(users[at] > 1 for slot, at in action.places.items() if slot)
+        for action in actions
+    )
 
 
 def _filler(lexicon: Lexicon, word: Word, slot: int) -> tuple[str, float] | None:
@@ -147,7 +166,11 @@ def _actions(
             if offer
         ]
         grown = [
-            (score + chance, taken | {slot: at}, symbols | {slot: symbol})
+            (
+                score + chance + _ODD_SLOT * (symbol in symbols.values()),
+                taken | {slot: at},
+                symbols | {slot: symbol},
+            )
             for chance, at, symbol in heapq.nlargest(3, options)
             for score, taken, symbols in beam
             if at not in taken.values() and (slot <= FIRST or slot - 1 in taken)
@@ -168,20 +191,3 @@ def _arity(lexicon: Lexicon, symbols: Mapping[int, str]) -> float:
     if counts is None or sum(slot >= FIRST for slot in symbols) in counts:
         return 0.0
     return max(_ODD_ARITY, -math.log(1 + sum(counts.values())))
-
-
-def _order(actions: Sequence[Action], ahead: np.ndarray) -> tuple[list[int], float]:
-    """`ahead[a, b]` is the log-odds that a is done before b. Each action goes where it fits best."""
-    chance = (-np.logaddexp(0, -ahead)).tolist()
-    for a, b in itertools.combinations(range(len(actions)), 2):
-        # Far-apart actions keep the order in which they are said, unless those between them say otherwise.
-        if actions[a].symbols == actions[b].symbols or b - a > 2:
-            chance[a][b], chance[b][a] = 0.0, -0.01
-    order: list[int] = []
-    for new in range(len(actions)):
-        fits = [
-            sum(chance[old][new] for old in order[:at]) + sum(chance[new][old] for old in order[at:])
-            for at in range(len(order) + 1)
-        ]
-        order.insert(fits.index(max(fits)), new)
-    return order, sum(chance[a][b] for a, b in itertools.combinations(order, 2))

@@ -32,13 +32,14 @@ from linkbot.values.meaning import Meaning
 from linkbot.values.words import Words, split_words
 
 SURE = 0.8  # the confidence from which the robot acts without asking
-# What a word says stays open to revision until it has been heard this often.
-_SETTLED = 4
-_REHEARSED = 6
+# What a word says stays open to revision until it has been heard this often: in the corpus, or in all.
+_SETTLED_BY_CORPUS, _SETTLED = 4, 24
+# Known sentences that are rehearsed with a lesson: ones like it, and any others.
+_SIMILAR, _OTHERS = 5, 9
 
 
 class EchoGrammar(Grammar):
-    preset = "default"
+    preset = "tuned"
 
     def __init__(
         self,
@@ -60,6 +61,10 @@ class EchoGrammar(Grammar):
     @property
     def vocabulary(self) -> Words:
         return tuple(sorted(self.lexicon.seen))
+
+    @property
+    def idioms(self) -> list[Example]:
+        return [construction.example for construction in self.lessons if not construction.open]
 
     def understand(self, words: Words) -> Understanding:
         words = tuple(words)
@@ -153,14 +158,19 @@ class EchoGrammar(Grammar):
         return (actions is None or self.production.is_canonical(actions)) == canonical
 
     def _revise_words(self, example: Example) -> None:
-        """Count a lesson in, and decide anew what its unsettled words say, from all sentences that have them."""
+        """Count a lesson in, and decide anew what its unsettled words say, from all their sentences."""
         lexicon = self.lexicon
-        unsettled = {word for word in example.words if lexicon.seen.get(word, 0) < _SETTLED}
+        unsettled = {
+            word
+            for word in example.words
+            if (seen := lexicon.seen.get(word, 0)) < _SETTLED
+            and seen - sum(lesson.example.words.count(word) for lesson in self.lessons) < _SETTLED_BY_CORPUS
+        }
         self.examples[:] = [other for other in self.examples if other.words != example.words]
         related = (
             [other for other in self.examples if not unsettled.isdisjoint(other.words)] if unsettled else []
         )
-        kinds = dict(zip(example.words, np.exp(self.reader.kinds(example.words)), strict=True))
+        kinds = dict(zip(example.words, np.exp(self.reader.guesser.kinds(example.words)), strict=True))
         slots = {s: slot for p in example.meaning.predicates for slot, s in symbols_of(p).items()}
 
         def hint(word: str, symbol: str) -> float:
@@ -177,7 +187,6 @@ class EchoGrammar(Grammar):
         self.reader.forget_counts()
 
     def _reminders(self, example: Example) -> list[Aligned]:
-        """Known sentences to rehearse with a lesson: mostly those that it could be confused with."""
         chance = random.Random(f"{self.seed} {len(self.examples)}")
         pool = chance.sample(self.examples, min(len(self.examples), 200))
         weights = {word: 1 / math.sqrt(self.lexicon.seen[word]) for word in example.words}
@@ -186,7 +195,7 @@ class EchoGrammar(Grammar):
                 -sum(weights.get(word, 0) for word in set(other.words)) / len(other.words) ** 0.5
             )
         )
-        picked = pool[: _REHEARSED - 2] + pool[_REHEARSED - 2 :][-2:]
+        picked = pool[:_SIMILAR] + chance.sample(pool[_SIMILAR:], min(_OTHERS, len(pool[_SIMILAR:])))
         return [(other, actions) for other in picked if (actions := align(other, self.lexicon.senses))]
 
 

@@ -42,15 +42,15 @@ class Lexicon:
         said = {}
         for action in actions or ():
             name, arity = action.symbols[NAME], len(arguments_of(action.symbols))
-            _add(self.arities.setdefault(name, {}), arity)
+            tally(self.arities.setdefault(name, {}), arity)
             for slot, symbol in action.symbols.items():
-                _add(self.slots.setdefault(symbol, {}), slot)
+                tally(self.slots.setdefault(symbol, {}), slot)
                 said[action.places[slot]] = symbol
         for position, word in enumerate(example.words):
             if only is None or word in only:
-                _add(self.seen, word)
+                tally(self.seen, word)
                 if position in said:
-                    _add(self.senses.setdefault(word, {}), said[position])
+                    tally(self.senses.setdefault(word, {}), said[position])
         for predicate in example.meaning.predicates:
             if predicate.roles:
                 self.roles[f"{predicate.name}/{len(predicate.roles)}"] = predicate.roles
@@ -93,5 +93,5 @@ class Lexicon:
         return typical_token(slots, symbol, 0.3) if NAME in slots else typical_token(slots)
 
 
-def _add(counts: dict[K, int], key: K) -> None:
+def tally(counts: dict[K, int], key: K) -> None:
     counts[key] = counts.get(key, 0) + 1

@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from difflib import SequenceMatcher
+from os.path import commonprefix
 
 from linkbot.grammar.alignment import TIMES, Links, mentions_in, symbols_of, wanted_in
 from linkbot.values.example import Example
@@ -11,8 +11,8 @@ from linkbot.values.example import Example
 # How well a word suits a symbol by where it stands, from 0 to 1.
 Hint = Callable[[str, str], float]
 
-ALIKE = 0.55  # the likeness from which two words count as forms of one
-_LEAST_PRECISION = 0.15
+_ENOUGH = 200  # sentences with a word, after which more say nothing new about it
+ALIKE = 0.5  # the likeness from which two words count as forms of one
 
 
 def find_links(
@@ -23,24 +23,33 @@ def find_links(
     Only a word that is `free` can become a synonym.
     """
     links: dict[str, set[str]] = defaultdict(set)
-    needs = []
+    needs, telling = [], []
+    seen: Counter[str] = Counter()
     for example in examples:
         need = Counter(s for p in dict.fromkeys(example.meaning.predicates) for s in symbols_of(p).values())
-        needs.append(need)
+        if any(seen[word] < _ENOUGH for word in example.words):
+            needs.append(need)
+            telling.append(example)
+            seen.update(example.words)
         for word in example.words:
             links[word].update(known.get(word, ()), [word] if word in need else [])
     # Common synonyms go first, so that their spellings can help to place the rare ones.
-    _cover(examples, needs, links, free, hint, least=3)
-    _cover(examples, needs, links, free, hint)
-    repeats = [_repeats(example, links) for example in examples]
-    _cover(examples, repeats, links, lambda word: free(word) and not links[word], None)
+    # Last come words that say a symbol only now and then, like the "on" of "turn it on".
+    for support, precision in ((3, 0.5), (1, 0.5), (3, 0.15)):
+        _cover(telling, needs, links, free, hint, support, precision)
+    repeats = [_repeats(example, links) for example in telling]
+    for support, precision in ((1, 0.5), (2, 0.15)):
+        _cover(telling, repeats, links, lambda w: free(w) and not links[w], None, support, precision)
     return {word: symbols for word, symbols in links.items() if symbols}
 
 
 def likeness(word: str, other: str) -> float:
-    """The share of the longer word that the two have in common, in one piece of three letters or more."""
-    size = SequenceMatcher(None, word, other, autojunk=False).find_longest_match().size
-    return size / max(len(word), len(other)) if size >= 3 else 0.0
+    """The share of two words that is a common stem: three letters or more, with which one of them starts."""
+    stem = 0
+    for whole, part in ((word, other), (other, word)):
+        if len(part) >= 3 and (start := whole.find(part[:3])) >= 0:
+            stem = max(stem, len(commonprefix([whole[start:], part])))  # noqa: RUF071 (letters, not paths)
+    return 2 * stem / (len(word) + len(other))
 
 
 def _repeats(example: Example, links: Links) -> Counter[str]:
@@ -56,7 +65,8 @@ def _cover(
     links: dict[str, set[str]],
     free: Callable[[str], bool],
     hint: Hint | None,
-    least: int = 1,
+    least_support: int,
+    least_precision: float,
 ) -> None:
     """Greedy set cover: link the word that best explains the symbols which no word says yet, and repeat."""
     homes: dict[str, list[int]] = defaultdict(list)
@@ -84,11 +94,11 @@ def _cover(
         gain = sum(symbol in unsaid[index] for index in places)
         fitting = sum(min(spare[index][word], max(lacking[index].get(symbol, 0), 0)) for index in places)
         precision = fitting / seen[word]
-        if precision < (0.5 if gain < 3 else _LEAST_PRECISION):
+        if precision < least_precision:
             return 0.0
         alike = max(likeness(word, other) for other in (symbol, *spellings[symbol]))
         # A symbol that is said once for two uses may be shared, so only spelling can show a second mention.
-        if max(gain, alike >= ALIKE) < least:
+        if max(gain, alike >= ALIKE) < least_support:
             return 0.0
         # Where the counts cannot tell: a like spelling, a likely place, and length, as short words are glue.
         prior = 1 + 3 * alike + (hint(word, symbol) if hint else 0) + min(len(word), 5) / 10

@@ -16,8 +16,8 @@ from linkbot.values.words import Words
 Form = Literal["canonical", "noncanonical"]
 FORMS: tuple[Form, ...] = ("canonical", "noncanonical")
 
-Preset = Literal["default", "paper"]
-PRESETS: tuple[Preset, ...] = ("default", "paper")
+Preset = Literal["tuned", "paper"]
+PRESETS: tuple[Preset, ...] = ("tuned", "paper")
 
 MAX_WORDS = 400
 MAX_ACTIONS = 100
@@ -64,6 +64,11 @@ class Grammar(ABC):
     @property
     @abstractmethod
     def vocabulary(self) -> Words: ...
+
+    @property
+    @abstractmethod
+    def idioms(self) -> list[Example]:
+        """The examples whose words do not spell out their meaning, so that the network cannot learn them."""
 
     @abstractmethod
     def understand(self, words: Words) -> Understanding: ...

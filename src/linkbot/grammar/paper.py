@@ -4,7 +4,7 @@ Every word of a meaning is heard as one marker. Comprehension has an output for 
 marker with a role in an action, and production has the same table as its input.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,12 +20,13 @@ from linkbot.values.words import Words
 
 MARKER = "X"  # no word has a capital
 THRESHOLD = 0.5
-# The paper uses the pseudo-inverse. This is the least that keeps the normal equations solvable.
-RIDGE = 1e-5
+# The paper uses the pseudo-inverse. A little ridge gives it fewer errors on the development corpora.
+RIDGE = 1e-3
 _HOLD = 5  # steps for which production holds a word, and then a pause
-_BATCH = 256
+_BATCH = 64
 
 Table = frozenset[tuple[int, int, int]]  # (marker, action, role)
+Rows = tuple[np.ndarray, np.ndarray, np.ndarray]  # states, how often each occurred, and its summed targets
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,15 @@ class Reservoir:
     def input_weights(self, seed: int, names: Sequence[str]) -> np.ndarray:
         return np.sign([code(seed, name, self.units) for name in names]) * np.float32(self.scaling)
 
+    def step(self, weights: np.ndarray, state: np.ndarray, drive: np.ndarray) -> np.ndarray:
+        return state + self.leak * (np.tanh(state @ weights + drive) - state)
+
     def run(self, weights: np.ndarray, drives: np.ndarray) -> np.ndarray:
-        """States for drives of the shape (step, sentence, units), with a last unit that is always 1."""
-        states = np.ones((*drives.shape[:2], self.units + 1), np.float32)
+        """The state after each drive, from rest."""
+        states = np.empty(drives.shape, np.float32)
         state = np.zeros(drives.shape[1:], np.float32)
         for step, drive in enumerate(drives):
-            state += self.leak * (np.tanh(state @ weights + drive) - state)
-            states[step, :, :-1] = state
+            state = states[step] = self.step(weights, state, drive)
         return states
 
 
@@ -123,6 +126,11 @@ class PaperGrammar(Grammar):
     def vocabulary(self) -> Words:
         return self.layout.vocabulary
 
+    @property
+    def idioms(self) -> list[Example]:
+        coded = {example for example, _ in self._coded}
+        return [example for example in self.examples if example not in coded]
+
     def understand(self, words: Words) -> Understanding:
         unknown = tuple(dict.fromkeys(word for word in words if word not in self.vocabulary))
         if not 0 < len(words) <= MAX_WORDS:
@@ -156,7 +164,7 @@ class PaperGrammar(Grammar):
 
     def listening(self, words: Words) -> Activity:
         marked = [word for word in words if word not in self.layout.closed]
-        activity = self._activity(words)[-len(words) - 1 :]
+        activity = self._activity(words)
         panels = {
             f"Action {action + 1}": {
                 f"X{marker + 1} ({word}): {f'argument {role}' if role else 'predicate'}": line
@@ -176,26 +184,42 @@ class PaperGrammar(Grammar):
 
     def train_comprehension(self) -> None:
         self.arrays["comprehension_reservoir"] = COMPREHENSION.weights(self.seed)
-        pairs = [(self.layout.construction(example.words), table) for example, table in self._coded]
-        self.arrays["comprehension"] = _ridge(
-            pairs,
-            lambda batch: self._hear([construction for construction, _ in batch]),
-            lambda batch: np.array([self.layout.vector(table) for _, table in batch]),
-        )
+        self.arrays["comprehension"] = _ridge(self._comprehension_rows())
 
     def train_production(self) -> None:
         self.arrays["production_reservoir"] = PRODUCTION.weights(self.seed)
+        self.arrays["production"] = _ridge(self._production_rows())
 
-        def squares(batch: Sequence[tuple[Words, Table]]) -> np.ndarray:
+    def _comprehension_rows(self) -> Iterator[Rows]:
+        """The teacher is on from the first word. Sentences that start alike share those states."""
+        inputs = [self._inputs(example.words) for example, _ in self._coded]
+        targets = np.array([self.layout.vector(table) for _, table in self._coded])
+        states, nodes = np.zeros((1, COMPREHENSION.units), np.float32), [0] * len(inputs)
+        for step in range(max(map(len, inputs))):
+            live = [row for row, heard in enumerate(inputs) if step < len(heard)]
+            branches: dict[tuple[int, int], int] = {}
+            for row in live:
+                nodes[row] = branches.setdefault((nodes[row], inputs[row][step]), len(branches))
+            parents, words = np.array(list(branches)).T
+            weights = self.arrays["comprehension_reservoir"]
+            states = COMPREHENSION.step(weights, states[parents], self._word_weights[words])
+            reached, sums = (
+                [nodes[row] for row in live],
+                np.zeros((len(states), targets.shape[1]), np.float32),
+            )
+            np.add.at(sums, reached, targets[live])
+            yield states, np.bincount(reached), sums
+
+    def _production_rows(self) -> Iterator[Rows]:
+        """Each word is a square wave. One table can give one sentence only, so its first is taught."""
+        first = list({table: example for example, table in reversed(self._coded)}.items())
+        for start in range(0, len(first), _BATCH):
+            batch = first[start : start + _BATCH]
             waves = np.zeros((self.layout.longest + 1, 2 * _HOLD, len(batch), len(self._outputs)), np.float32)
-            for row, (construction, _) in enumerate(batch):
-                waves[range(len(construction)), :_HOLD, row, list(map(self._outputs.index, construction))] = 1
-            return waves.reshape(-1, *waves.shape[2:])
-
-        # One table can give one sentence only, so the first construction for each is the one taught.
-        first = {table: self.layout.construction(example.words) for example, table in reversed(self._coded)}
-        pairs = [(construction, table) for table, construction in first.items()]
-        self.arrays["production"] = _ridge(pairs, lambda batch: self._mean([t for _, t in batch]), squares)
+            for row, (_, example) in enumerate(batch):
+                waves[range(len(example.words)), :_HOLD, row, self._inputs(example.words)[:-1]] = 1
+            states = self._mean([table for table, _ in batch]).reshape(-1, PRODUCTION.units)
+            yield states, np.ones(len(states)), waves.reshape(len(states), -1)
 
     @cached_property
     def _outputs(self) -> Words:
@@ -206,7 +230,7 @@ class PaperGrammar(Grammar):
         coded = [(example, table) for example in self.examples if (table := self.layout.coded(example))]
         if not coded:
             raise LinkbotError(
-                "The paper's preset needs meanings written in their sentences' own words; use the default one."
+                "The paper's preset needs meanings written in their sentences' own words; use `tuned`."
             )
         return coded
 
@@ -223,20 +247,14 @@ class PaperGrammar(Grammar):
     def _shape(self, words: Words, meaning: Meaning) -> Table | None:
         return self.layout.coded(Example(meaning, words))
 
-    def _hear(self, constructions: Sequence[Words]) -> np.ndarray:
-        """Sentences start late so as to end together, and a pause follows."""
-        steps = max(self.layout.longest, *map(len, constructions)) + 1
-        inputs = np.full((steps, len(constructions)), -1)
-        for column, words in enumerate(constructions):
-            inputs[-len(words) - 1 : -1, column] = [self._outputs.index(word) for word in words]
-        states = COMPREHENSION.run(self.arrays["comprehension_reservoir"], self._word_weights[inputs])
-        # The teacher is on from the first word, so the silence before it is left out.
-        states[:, :, -1] = np.maximum.accumulate(inputs >= 0)
-        return states
+    def _inputs(self, words: Words) -> list[int]:
+        """A pause ends the sentence."""
+        return [*map(self._outputs.index, self.layout.construction(words)), -1]
 
     def _activity(self, words: Words) -> np.ndarray:
-        states = self._hear([self.layout.construction(words)])[:, 0]
-        return (states @ self.arrays["comprehension"]).reshape(-1, *self.layout.table)
+        drives = self._word_weights[self._inputs(words)]
+        states = COMPREHENSION.run(self.arrays["comprehension_reservoir"], drives)
+        return (_with_bias(states) @ self.arrays["comprehension"]).reshape(-1, *self.layout.table)
 
     def _mean(self, tables: Sequence[Table]) -> np.ndarray:
         vectors = np.array([self.layout.vector(table) for table in tables])
@@ -255,7 +273,7 @@ class PaperGrammar(Grammar):
             marked = {(marker, roles[action][role]) for marker, action, role in table}
             if len(dict(marked)) < len(marked):
                 continue
-            activity = self._mean([table])[:, 0] @ self.arrays["production"]
+            activity = _with_bias(self._mean([table])[:, 0]) @ self.arrays["production"]
             peaks = np.where(activity.max(1) > THRESHOLD, activity.argmax(1), -1)
             said = peaks[(peaks >= 0) & (peaks != np.r_[-1, peaks[:-1]])]
             stack = iter(symbol for _, symbol in sorted(marked))
@@ -280,25 +298,17 @@ def _in_usual_order(table: Table) -> bool:
     return names == sorted(names) and first == sorted(first)
 
 
-def _ridge(
-    pairs: Sequence[tuple[Words, Table]],
-    states_of: Callable[[Sequence[tuple[Words, Table]]], np.ndarray],
-    targets_of: Callable[[Sequence[tuple[Words, Table]]], np.ndarray],
-) -> np.ndarray:
-    """Least squares from sums. A construction is run once, and weighted by how often it occurs."""
-    counts = dict.fromkeys(pairs, 0)
-    for pair in pairs:
-        counts[pair] += 1
-    distinct = list(counts)
+def _with_bias(states: np.ndarray) -> np.ndarray:
+    return np.hstack([states, np.ones((len(states), 1))])
+
+
+def _ridge(parts: Iterable[Rows]) -> np.ndarray:
     gram = cross = np.zeros(())
-    for start in range(0, len(distinct), _BATCH):
-        batch = distinct[start : start + _BATCH]
-        states, targets = states_of(batch), targets_of(batch)
-        live = states[:, :, -1] > 0
-        weights = np.broadcast_to(np.sqrt([counts[pair] for pair in batch]), live.shape)[live, None]
-        rows = states[live] * weights
+    for states, counts, sums in parts:
+        rows = _with_bias(states)
+        cross = cross + rows.T @ sums
+        rows *= np.sqrt(counts)[:, None]
         gram = gram + rows.T @ rows
-        cross = cross + rows.T @ (np.broadcast_to(targets, (*live.shape, targets.shape[-1]))[live] * weights)
     return np.linalg.solve(gram + RIDGE * np.eye(len(gram)), cross)
 
 

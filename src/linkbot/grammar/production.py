@@ -47,7 +47,7 @@ class Draft(NamedTuple):
     def after(self, output: int, word: str = "") -> "Draft":
         action = self.action + (output == ONWARD) - (output == BACK)
         said = self.said | {(action, output)} if output < SLOTS else self.said
-        # An argument is heard as its slot alone, so that a construction holds for every object.
+        # An argument is heard chiefly as its slot, so that a construction holds for every object.
         heard = f"word {word}" if word and not FIRST <= output < SLOTS else f"output {output}"
         return Draft(
             (*self.words, word) if word else self.words, (*self.outputs, output), action, said, heard
@@ -62,6 +62,7 @@ def order_of(action: Action) -> tuple[int, ...]:
 class Production:
     seed: int
     words: list[str]
+    glue: int  # how many of the words, from the first on, may be said without filling a slot
     orders: dict[str, tuple[int, ...]]  # the canonical order of slots, by predicate name and arity
     readout: np.ndarray
 
@@ -100,14 +101,14 @@ class Production:
         states, drafts = self._states([(plan, canonical, steps)])
         chances = np.zeros((len(steps), len(self.readout)))
         for row, (scores, before) in enumerate(zip(states @ self.readout.T, drafts, strict=True)):
-            options = self._options(plan, before, lexicon)
+            options = self._options(plan, before)
             chances[row, options] = np.exp(log_softmax(scores[options]))
         return chances
 
     def train(self, aligned: Sequence[Aligned], lexicon: Lexicon) -> None:
         lessons = []
         for example, actions in aligned:
-            if steps := self._steps(example.words, actions, lexicon):
+            if steps := self._steps(example.words, actions):
                 lessons.append(([action.symbols for action in actions], self.is_canonical(actions), steps))
         if not lessons:
             return
@@ -116,12 +117,12 @@ class Production:
         taken = [(plan, *step) for plan, _, steps in lessons for step in steps]
         for row, (draft, (plan, output, word)) in enumerate(zip(drafts, taken, strict=True)):
             first = row * len(self.readout)
-            options = self._options(plan, draft, lexicon)
+            options = self._options(plan, draft)
             if output in options:
                 choices.add([first + option for option in options], options.index(output))
             if output < SLOTS and word in (forms := self._forms(plan[draft.action][output], lexicon)):
                 choices.add([first + self._numbers.get(form, 0) for form in forms], forms.index(word))
-        self.readout = fit(self.readout, states, choices, 0.3, 70)
+        self.readout = fit(self.readout, states, choices, 1.5, 50)
 
     @cached_property
     def _weights(self) -> np.ndarray:
@@ -157,6 +158,8 @@ class Production:
         index = draft.action
         symbols = plan[index]
         cues = [(draft.heard, 0.9), (f"canonical {canonical}", 0.4)]
+        if draft.outputs and FIRST <= draft.outputs[-1] < SLOTS:
+            cues.append((f"word {draft.words[-1]}", 0.6))
         cues += [(f"slot {slot} said {(index, slot) in draft.said}", 0.3) for slot in symbols]
         # The name and the arguments are heard faintly, for prepositions and genders.
         cues += [(f"symbol {slot} {s}", 0.3 if slot == NAME else 0.15) for slot, s in symbols.items()]
@@ -177,11 +180,11 @@ class Production:
             code(self.seed, c, UNITS) for c, _ in cues
         ]
 
-    def _options(self, plan: Plan, draft: Draft, lexicon: Lexicon) -> list[int]:
+    def _options(self, plan: Plan, draft: Draft) -> list[int]:
         index, last = draft.action, draft.outputs[-1] if draft.outputs else NAME
         options = [slot for slot in plan[index] if (index, slot) not in draft.said]
         if len(draft.outputs) < _MOST_GLUE or min(draft.outputs[-_MOST_GLUE:]) < SLOTS:
-            options += self._glue(lexicon)
+            options += range(WORDS, WORDS + self.glue)
         if last < SLOTS or last in (ONWARD, BACK):
             options += [ONWARD] * (index + 1 < len(plan) and last != BACK) + [BACK] * (
                 index > 0 and last != ONWARD
@@ -192,11 +195,6 @@ class Production:
             options.append(END)
         return options
 
-    def _glue(self, lexicon: Lexicon) -> list[int]:
-        if "_glue_words" not in self.__dict__:
-            self._glue_words = [number for word, number in self._numbers.items() if lexicon.use(word) < 0.9]
-        return self._glue_words
-
     def _forms(self, symbol: str, lexicon: Lexicon) -> list[str]:
         words = lexicon.words_for(symbol)
         return [word for word in words if word in self._numbers] or words[:1]
@@ -204,7 +202,7 @@ class Production:
     def _continuations(
         self, plan: Plan, draft: Draft, activity: np.ndarray, lexicon: Lexicon
     ) -> Iterator[tuple[float, Draft]]:
-        options = self._options(plan, draft, lexicon)
+        options = self._options(plan, draft)
         if not options:
             return
         chances = log_softmax(activity[options])
@@ -220,9 +218,7 @@ class Production:
                 draft.after(output, max(forms, key=lambda form: activity[self._numbers.get(form, 0)])),
             )
 
-    def _steps(
-        self, words: Words, actions: Sequence[Action], lexicon: Lexicon
-    ) -> list[tuple[int, str]] | None:
+    def _steps(self, words: Words, actions: Sequence[Action]) -> list[tuple[int, str]] | None:
         """The outputs that say a sentence. A shared word belongs to the nearest action."""
         steps: list[tuple[int, str]] = []
         glue: list[tuple[int, str]] = []
@@ -240,7 +236,7 @@ class Production:
                     [(ONWARD if index > current else BACK, "")] * abs(index - current) + glue + [(slot, word)]
                 )
                 current, glue = index, []
-            elif word in self._numbers and lexicon.use(word) < 0.9:
+            elif WORDS <= self._numbers.get(word, 0) < WORDS + self.glue:
                 glue.append((self._numbers[word], word))
             else:
                 return None
@@ -250,18 +246,25 @@ class Production:
 def train_production(aligned: Sequence[Aligned], lexicon: Lexicon, seed: int) -> Production:
     if len(aligned) > _MOST_EXAMPLES:
         aligned = random.Random(seed).sample(list(aligned), _MOST_EXAMPLES)
-    words = Counter(word for example, _ in aligned for word in example.words).most_common(_MOST_WORDS)
-    orders: dict[str, Counter[tuple[int, ...]]] = {}
+    common = Counter(word for example, _ in aligned for word in example.words).most_common(_MOST_WORDS)
+    glue = [word for word, _ in common if lexicon.use(word) < 0.9]
+    words = glue + [word for word, _ in common if word not in glue]
+    usual = _usual_orders(aligned)
+    production = Production(seed, words, len(glue), usual, np.zeros((WORDS + len(words), UNITS), np.float32))
+    production.train(aligned, lexicon)
+    return production
+
+
+def _usual_orders(aligned: Sequence[Aligned]) -> dict[str, tuple[int, ...]]:
+    """Of the orders that keep the arguments in turn: a frame's commonest, with the language's as a guide."""
+    counts: Counter[tuple[str, tuple[int, ...]]] = Counter()
+    openers: Counter[int] = Counter()
     for _, actions in aligned:
         first = min(actions, key=lambda action: action.anchor)
         if _in_turn(order := order_of(first)):
-            orders.setdefault(_frame(first), Counter())[order] += 1
-    usual = {frame: counts.most_common(1)[0][0] for frame, counts in orders.items()}
-    production = Production(
-        seed, [w for w, _ in words], usual, np.zeros((WORDS + len(words), UNITS), np.float32)
-    )
-    production.train(aligned, lexicon)
-    return production
+            counts[_frame(first), order] += 1
+            openers[order[0]] += 1
+    return dict(sorted(counts, key=lambda entry: -counts[entry] * openers[entry[1][0]])[::-1])
 
 
 def _frame(action: Action) -> str:

@@ -1,6 +1,7 @@
 """Echo state reservoirs: fixed random recurrent networks whose state sums up what they have read."""
 
 import hashlib
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -29,25 +30,26 @@ class Inputs:
     take: np.ndarray  # (banks, inputs, 1): the share of the new activity that is added
 
 
-def run(weights: np.ndarray, inputs: Inputs, sequences: Sequence[Sequence[int]]) -> np.ndarray:
-    """The state after each input, as (sequence, step, banks * units). Steps past an end are undefined."""
-    order = sorted(range(len(sequences)), key=lambda row: -len(sequences[row]))
-    steps = len(sequences[order[0]])
-    padded = np.zeros((steps, len(order)), np.intp)
-    for column, row in enumerate(order):
-        padded[: len(sequences[row]), column] = sequences[row]
-    running = (np.array([len(sequence) for sequence in sequences]) > np.arange(steps)[:, None]).sum(1)
+def run(
+    weights: np.ndarray, inputs: Inputs, sequences: Sequence[Sequence[int]]
+) -> tuple[np.ndarray, np.ndarray]:
+    """A row for the state after each input, sequence after sequence, and the first row of each sequence."""
+    lengths = np.array([len(sequence) for sequence in sequences])
+    starts = lengths.cumsum() - lengths
+    flat = np.fromiter(itertools.chain.from_iterable(sequences), np.intp)
+    longest_first = starts[np.argsort(-lengths)]
+    running = (lengths > np.arange(lengths.max())[:, None]).sum(1)
     banks, units, _ = weights.shape
-    states = np.zeros((len(order), steps, banks, units), np.float32)
-    state = np.zeros((banks, len(order), units), np.float32)
-    rows = np.array(order)
+    states = np.empty((len(flat), banks, units), np.float32)
+    state = np.zeros((banks, len(sequences), units), np.float32)
     for step, count in enumerate(running.tolist()):
-        now, state = padded[step, :count], state[:, :count]
+        rows = longest_first[:count] + step
+        now, state = flat[rows], state[:, :count]
         activity = state @ weights
         activity += inputs.drive.take(now, 1)
         np.tanh(activity, out=activity)
         activity *= inputs.take.take(now, 1)
         activity += inputs.keep.take(now, 1) * state
         state = activity
-        states[rows[:count], step] = state.swapaxes(0, 1)
-    return states.reshape(len(order), steps, -1)
+        states[rows] = state.swapaxes(0, 1)
+    return states.reshape(len(flat), -1), starts

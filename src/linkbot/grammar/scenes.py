@@ -1,4 +1,4 @@
-"""The meanings of the scene describer, in the paper's notation: `left guitar violin`, the guitar is left of it."""
+"""The scene describer's meanings. As in the paper, `left guitar violin` has the guitar on the left."""
 
 from collections.abc import Sequence
 

@@ -24,12 +24,12 @@ from linkbot.values.words import Words
 
 # Calibration trains on parts of the corpus. These bound its cost.
 _INNER_FOLDS = 4
-_ENOUGH_TRIALS = 300
-_MOST_INNER_EXAMPLES = 3000
+_ENOUGH_TRIALS = 200
+_MOST_INNER_EXAMPLES = 1000
 
 
 def train_grammar(
-    examples: Sequence[Example], seed: int = 0, preset: str = "default", *, speaks: bool = True
+    examples: Sequence[Example], seed: int = 0, preset: str = "tuned", *, speaks: bool = True
 ) -> Grammar:
     """Cross-validation saves time with `speaks=False`, which leaves production untrained."""
     if preset not in PRESETS:

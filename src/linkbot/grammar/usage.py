@@ -2,7 +2,7 @@
 
 A readout gives no weight to a word that never changed a meaning. "Don't" in "don't forget to touch it" is
 such a word, so the network would drop it from "don't touch it". Hence glue is trusted only in the company
-and in the place in which it was taught. That needs no list of negations, and so holds in every language.
+in which it was taught. That needs no list of negations, and so holds in every language.
 """
 
 import itertools
@@ -10,35 +10,41 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from linkbot.grammar.alignment import FIRST, NAME, TIMES, Action, arguments_of
-from linkbot.grammar.lexicon import GLUE, Lexicon
+from linkbot.grammar.lexicon import GLUE, Lexicon, tally
 from linkbot.values.words import Words
 
-# A neighbour that is this many times as common as a word is no part of its set phrase.
-_COMMON = 3
-_MOST_SETTINGS = 40
+_COMMON = 50
+_MOST_SETTINGS = 200
 
 
 @dataclass
 class Usage:
     # By glue word: what it led up to, then the glue within two words of it.
     settings: dict[str, list[Words]] = field(default_factory=dict)
-    # The kinds of word that stood side by side, and the orders in which an action's slots were said.
-    patterns: set[str] = field(default_factory=set)
+    # By glue word: how often each other one stood that near, and (under "") how often it was noted.
+    company: dict[str, dict[str, int]] = field(default_factory=dict)
+    # On which side of their verb the arguments stood, and whether two verbs ever stood side by side.
+    patterns: dict[str, int] = field(default_factory=dict)
+    sentences: int = 0
 
     def note(self, words: Words, actions: Sequence[Action], lexicon: Lexicon) -> None:
         # "Not the guitar, the violin" shows that some glue cancels a word, and not which.
         if passed_over(words, actions, lexicon):
             return
-        self.patterns.update(_patterns(words, actions))
+        self.sentences += 1
+        for pattern in _patterns(actions):
+            tally(self.patterns, pattern)
         for word, setting in _settings(words, actions):
+            for other in ("", *setting[1:]):
+                tally(self.company.setdefault(word, {}), other)
             known = self.settings.setdefault(word, [])
-            if setting not in known:
+            # A setting with less company allows all that one with more does.
+            if setting not in known and not any(_within(other, setting) for other in known):
+                known[:] = [other for other in known if not _within(setting, other)][:_MOST_SETTINGS]
                 known.append(setting)
-                if len(known) > _MOST_SETTINGS:
-                    known.remove(max(known, key=len))
 
     def doubt(self, words: Words, actions: Sequence[Action], lexicon: Lexicon) -> str:
-        """Why this reading of taught words must not be acted on at once; empty if nothing speaks against it."""
+        """Why this reading of taught words must not be acted on at once; empty if it may be."""
         if left_out := passed_over(words, actions, lexicon):
             return f'"{left_out[0]}" has no place in the meaning'
         for action in actions:
@@ -51,18 +57,24 @@ class Usage:
         for word, setting in _settings(words, actions):
             if not self._trusts(word, setting, lexicon):
                 return f'"{word}" was taught only in other phrases'
-        if not self.patterns.issuperset(_patterns(words, actions)):
+        if any(pattern not in self.patterns for pattern in _patterns(actions)):
             return "the words are in an order that was never taught"
         return ""
 
     def _trusts(self, word: str, setting: Words, lexicon: Lexicon) -> bool:
-        rare = _COMMON * lexicon.seen[word]
         places = {
             place
             for place, *company in self.settings.get(word, ())
-            if all(other in setting[1:] or lexicon.seen.get(other, 0) > rare for other in company)
+            if all(other in setting[1:] or not self._binds(word, other, lexicon) for other in company)
         }
-        return setting[0] in places or len(places) > 1
+        # A common word has shown all of its places. Others may move, unless they are tags such as "no?".
+        return setting[0] in places or (bool(places - {"end"}) and lexicon.seen[word] < _COMMON)
+
+    def _binds(self, word: str, other: str, lexicon: Lexicon) -> bool:
+        """Whether the two make a set phrase: the other lives on this word, or this word on the other."""
+        together, seen = self.company[word][other], lexicon.seen.get(other, 0)
+        everywhere = seen > max(self.sentences / 10, 3 * lexicon.seen[word])
+        return not everywhere and (3 * together >= seen or 2 * together >= self.company[word][""])
 
 
 def passed_over(words: Words, actions: Sequence[Action], lexicon: Lexicon) -> list[str]:
@@ -75,6 +87,10 @@ def passed_over(words: Words, actions: Sequence[Action], lexicon: Lexicon) -> li
         if at not in used and lexicon.token(word).kind != GLUE and said.isdisjoint(lexicon.senses[word])
         if lexicon.use(word) >= 0.5
     ]
+
+
+def _within(setting: Words, other: Words) -> bool:
+    return setting[0] == other[0] and all(word in other[1:] for word in setting[1:])
 
 
 def _suits(symbol: str, slot: int, lexicon: Lexicon) -> bool:
@@ -104,12 +120,10 @@ def _settings(words: Words, actions: Sequence[Action]) -> Iterator[tuple[str, Wo
         start = end + 1
 
 
-def _patterns(words: Words, actions: Sequence[Action]) -> Iterator[str]:
+def _patterns(actions: Sequence[Action]) -> Iterator[str]:
     slots = _slots(actions)
-    kinds = ["glue" if at not in slots else _role(slots[at]) for at in range(len(words))]
-    for pair in itertools.pairwise(["edge", *kinds, "edge"]):
-        if "glue" not in pair:
-            yield " ".join(pair)
+    if any(slot == NAME == slots.get(at + 1) for at, slot in slots.items()):
+        yield "two verbs"
     for action in actions:
         # A word that another action has too may stand anywhere, as "it" points both ways.
         shared = {at for other in actions if other is not action for at in other.places.values()}

@@ -17,6 +17,8 @@ _SPEAKER = re.compile(r"###\s*(?:subject|speaker)\b[\s:]*(.*)", re.IGNORECASE)
 _SECTION = re.compile(r"<(/?)([\w ]+)>\s*(?:#.*)?")
 # The meaning may hold `;` and `#` inside quotes.
 _LINE = re.compile(r'((?:"(?:[^"\\]|\\.)*"|[^";#])*);([^#]*)(?:#.*)?')
+# A spreadsheet may put both cells in quotes.
+_CELLS = re.compile(r'"((?:[^"]|"")*)";"((?:[^"]|"")*)"')
 _NUMBER = re.compile(r"^\d+[.)]\s+")
 _WORD_ORDER = re.compile(r"<o>.*?</o>")
 _KEPT = re.compile(r'"([^\s"]+\d)"')
@@ -42,11 +44,16 @@ def read_corpus(path: Path) -> list[Example]:
                 raise LinkbotError(f"{path}, line {number}: {error}") from error
     if not examples:
         raise LinkbotError(f"{path} holds no example; write one `meaning ; sentence` on each line.")
+    if len(examples) >= 10 and sum(map(_looks_swapped, examples)) > len(examples) / 2:
+        raise LinkbotError(f"{path} seems to have its sentences first; write `meaning ; sentence`.")
     return examples
 
 
 def parse_example(line: str, speaker: str = "") -> Example:
-    parts = _LINE.fullmatch(unicodedata.normalize("NFKC", line))
+    line = unicodedata.normalize("NFKC", line if ";" in line else line.replace("\t", ";", 1))
+    if cells := _CELLS.fullmatch(line):
+        line = ";".join(cells.groups()).replace('""', '"')
+    parts = _LINE.fullmatch(line)
     if parts is None:
         raise LinkbotError(
             "There is no `;` after the meaning, or a quote is left open; write `meaning ; sentence`."
@@ -89,10 +96,15 @@ def _text(path: Path) -> str:
 
 
 def _holds_example(line: str, section: str) -> bool:
-    if not line.strip("; \t") or line.startswith("#"):
+    if not line.strip("; \t") or line.startswith("#") or split_words(line) == ("meaning", "sentence"):
         return False
     # Hinaut's test sections may list sentences with no meaning.
     return section == "train data" or (section == "test data" and ";" in line.partition("#")[0])
+
+
+def _looks_swapped(example: Example) -> bool:
+    """Whether the meaning holds every word of the sentence, and more."""
+    return set(example.words) < set(split_words(str(example.meaning)))
 
 
 def _sentence(text: str) -> Words:

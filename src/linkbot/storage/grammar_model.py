@@ -15,6 +15,7 @@ from linkbot.grammar.echo import EchoGrammar
 from linkbot.grammar.lessons import Construction, Lessons
 from linkbot.grammar.lexicon import Lexicon
 from linkbot.grammar.model import Grammar, Preset
+from linkbot.grammar.ordering import Ordering
 from linkbot.grammar.paper import Layout, PaperGrammar, array_shapes
 from linkbot.grammar.production import UNITS, WORDS, Production
 from linkbot.grammar.reader import Reader
@@ -42,10 +43,12 @@ class _Header:
 @dataclass(frozen=True)
 class _Knowledge:
     lexicon: Lexicon
+    ordering: Ordering
     usage: Usage
     calibration: Weights
     lessons: list[Construction]
     spoken_words: list[str]
+    spoken_glue: int
     canonical_orders: dict[str, tuple[int, ...]]
 
 
@@ -56,7 +59,14 @@ def save_grammar(path: Path, grammar: Grammar) -> None:
         arrays = grammar.reader.network.readouts | {"production": production.readout}
         lessons = list(grammar.lessons)
         knowledge = _Knowledge(
-            grammar.lexicon, grammar.usage, grammar.calibration, lessons, production.words, production.orders
+            grammar.lexicon,
+            grammar.reader.ordering,
+            grammar.usage,
+            grammar.calibration,
+            lessons,
+            production.words,
+            production.glue,
+            production.orders,
         )
     else:
         assert isinstance(grammar, PaperGrammar)
@@ -78,8 +88,10 @@ def load_grammar(path: Path) -> Grammar:
     known = _unpacked(file, "knowledge", file.array("knowledge"), _Knowledge)
     network = Comprehension(header.seed, {name: file.array(name, shape) for name, shape in SHAPES.items()})
     readout = file.array("production", (WORDS + len(known.spoken_words), UNITS))
-    production = Production(header.seed, known.spoken_words, known.canonical_orders, readout)
-    reader = Reader(known.lexicon, network)
+    production = Production(
+        header.seed, known.spoken_words, known.spoken_glue, known.canonical_orders, readout
+    )
+    reader = Reader(known.lexicon, network, known.ordering)
     return EchoGrammar(examples, reader, known.usage, production, known.calibration, Lessons(known.lessons))
 
 
