@@ -35,7 +35,7 @@ def show(name, times, target=""):
 
 
 def process(*arguments, text=""):
-    """Seconds and peak megabytes of a whole process."""
+    """Seconds and peak MiB of a whole process."""
     start = time.perf_counter()
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     with subprocess.Popen(
@@ -125,7 +125,7 @@ def train(options):
                 [trained.understand(example.words).meaning != example.meaning for example in unseen]
             )
             print(
-                f"train {size} sentences: {seconds:.1f} s, {megabytes:.0f} MB (target 2000 MB), "
+                f"train {size} sentences: {seconds:.1f} s, {megabytes:.0f} MiB (target 2048), "
                 f"file {model.stat().st_size / 1e6:.1f} MB, error on new speakers {wrong:.1%}",
                 flush=True,
             )
