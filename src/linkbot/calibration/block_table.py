@@ -31,7 +31,7 @@ class BlockTable:
 
     def measure(self) -> Calibration:
         user, robot = self._user, self._robot
-        user.tell("Step 1 of 3: the head turns to the table. Nothing else will move.")
+        user.tell("Step 1 of 3: the head turns to the table, and eyes and fingers settle. The arms stay.")
         rest = {joint.name: joint.rest for joint in robot.joints if joint.name in head_joints(robot)}
         until_sound(user, lambda: self._remote.turn_head(rest))
         user.tell("Step 2 of 3: the table and the camera.")
