@@ -9,7 +9,9 @@ setup(
     license="Apache-2.0",
     package_dir={"": "src"},
     packages=find_packages("src"),
-    package_data={"linkbot": ["py.typed", "config/*.*", "config/*/*", "models/*", "*/templates/*", "*/static/*"]},
+    package_data={
+        "linkbot": ["py.typed", "config/*.*", "config/*/*", "models/*", "*/templates/*", "*/static/*"]
+    },
     include_package_data=False,
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/linkbot"]),
