@@ -154,7 +154,7 @@ class Grounding:
                 raise RefusalError(f"I see more than one that could be the {name} one.")
             raise _OpenError(f"Which one: on {self._whose} {listed(list(sides))}?", sides)
         if predicate.name == "put" and not rest:
-            places = {place: ("put", name, place) for place in self.layout.places}
+            places: dict[str, Words] = {place: ("put", name, place) for place in self.layout.places}
             raise _OpenError(f"Where: {listed(list(places))}?", places)
         # An object that is not in sight may be in a hand, which the skill knows.
         return (predicate.name, matches[0].name if matches else name, *map(self.turned, rest))
