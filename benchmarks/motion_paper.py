@@ -26,6 +26,10 @@ def rms(errors):
     return float(np.sqrt(np.mean(np.square(errors))))
 
 
+def is_same(first, second):
+    return np.array_equal(first.poses, second.poses)
+
+
 def obey(model, state, episode, wait):
     """The state afterwards, the joint RMSE, and whether the behaviour was right."""
     scene, wanted = model.see(episode.scene)[None], episode.motion.poses
@@ -36,7 +40,7 @@ def obey(model, state, episode, wait):
     run = model.network.run(state, cues)
     poses = model.joint_scale.outward(run.poses[wait + listening :, 0])
     nearest = min(BEHAVIOURS.values(), key=lambda other: rms(other.at(episode.motion.times) - poses))
-    return run.end, rms((poses - wanted) * UNITS), nearest is episode.motion
+    return run.end, rms((poses - wanted) * UNITS), is_same(nearest, episode.motion)
 
 
 def wait_and_obey(model, episodes):
@@ -68,7 +72,10 @@ def trial(size, seed, analogies):
         figure = f"worst unseen {worst:.4f} (target: {WORST_UNSEEN[size]:.3f})"
     waiting, obeyed = wait_and_obey(model, episodes)
     names = [tuple((motion.name(model, one.motion) or "").split()) for one in episodes]
-    named = sum(BEHAVIOURS.get(name) is one.motion for name, one in zip(names, episodes, strict=True))
+    named = sum(
+        name in BEHAVIOURS and is_same(BEHAVIOURS[name], one.motion)
+        for name, one in zip(names, episodes, strict=True)
+    )
     return (
         f"{size:3} patterns, seed {seed}: {figure}, {wrong} wrong (0); "
         f"waiting {waiting:.4f} (0.0015), then {obeyed} obeyed (144); {named} named (144)"
