@@ -10,6 +10,7 @@ import click
 from tqdm import tqdm
 
 from linkbot.api import motion
+from linkbot.evaluation.motion_data import Data
 from linkbot.motion.settings import changed
 from linkbot.values.errors import LinkbotError
 
@@ -17,7 +18,7 @@ _INTERRUPTED = 130
 
 
 def train(
-    data: str, out: Path, seed: int, preset: str, assignments: Sequence[str], add_to: Path | None
+    data: Data, out: Path, seed: int, preset: str, assignments: Sequence[str], add_to: Path | None
 ) -> None:
     if add_to and (assignments or preset != "tuned"):
         raise LinkbotError("A model that is added to keeps its settings; leave out --preset and --set.")
@@ -47,12 +48,12 @@ def train(
         sys.exit(_INTERRUPTED)
 
 
-def evaluate(model: Path, data: str, as_json: bool, report: Path | None, save_motion: Path | None) -> None:
+def evaluate(model: Path, data: Data, as_json: bool, report: Path | None, save_motion: Path | None) -> None:
     scores = motion.evaluate(motion.load(model), data)
     if save_motion:
         motion.save_motions(save_motion, scores)
     if report:
-        motion.write_report(report, scores, f"{model.name} on {data}")
+        motion.write_report(report, scores, f"{model.name} on {data if isinstance(data, str) else 'bags'}")
     click.echo(json.dumps(scores.as_json()) if as_json else str(scores))
 
 

@@ -2,29 +2,56 @@ from pathlib import Path
 
 import click
 
+from linkbot.cli._bags import motion_data, topic_option
+from linkbot.values.errors import LinkbotError
+
 _FILE = click.Path(path_type=Path, dir_okay=False)
 
 
 @click.command()
-@click.argument("data")
+@click.argument("data", nargs=-1, required=True)
 @click.option("--out", required=True, type=_FILE, help="The model file to write.")
 @click.option("--seed", type=click.IntRange(0, 2**32), default=0, show_default=True)
-@click.option("--add-to", type=_FILE, help="Start from this model, and keep what it knows.")
 @click.option(
     "--preset",
     type=click.Choice(["tuned", "paper"]),
     default="tuned",
     show_default=True,
-    help="'paper' is the protocol of Yamada et al., and takes hours.",
+    help="'paper' is the paper's own method. For motions it takes hours.",
 )
-@click.option("--set", "assignments", multiple=True, metavar="NAME=VALUE", help="Change a setting. Repeats.")
+@click.option("--add-to", type=_FILE, help="Motions: start from this model, and keep what it knows.")
+@click.option(
+    "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="Motions: change a setting. Repeats."
+)
+@topic_option
 def command(
-    data: str, out: Path, seed: int, add_to: Path | None, preset: str, assignments: tuple[str, ...]
+    data: tuple[str, ...],
+    out: Path,
+    seed: int,
+    preset: str,
+    add_to: Path | None,
+    assignments: tuple[str, ...],
+    topic: tuple[str, ...],
 ) -> None:
     """Train a model.
 
-    DATA is a demonstration folder, `bells`, or one of the paper's sets: `bells-144`, `bells-72`, `bells-48`.
+    A corpus file as DATA gives a grammar. A demonstration folder, bags, `bells`, or one of the paper's sets
+    (`bells-144`, `bells-72`, `bells-48`) gives a motion network.
     """
-    from linkbot.cli import _motion
+    source = motion_data(data, topic)
+    if isinstance(source, str) and _is_corpus(Path(source)):
+        from linkbot.cli._corpus import train_corpus
 
-    _motion.train(data, out, seed, preset, assignments, add_to)
+        if add_to or assignments:
+            raise LinkbotError(
+                f"{source} is a corpus, and --add-to and --set are for motions; leave them out."
+            )
+        train_corpus(Path(source), out, seed, preset)
+    else:
+        from linkbot.cli import _motion
+
+        _motion.train(source, out, seed, preset, assignments, add_to)
+
+
+def _is_corpus(path: Path) -> bool:
+    return path.suffix.lower() == ".txt" or (path.is_file() and path.name.lower() != "demos.csv")

@@ -48,7 +48,7 @@ class LearnedMotions:
     def model_for(self, words: Words) -> MotionModel | None:
         """The model that was taught this very sentence, or else the last that has its words."""
         able = [model for model in self._models if set(words) <= set(model.vocabulary)]
-        return max(reversed(able), key=lambda model: words in model.sentences, default=None)
+        return max(reversed(able), key=lambda model: " ".join(words) in model.sentences, default=None)
 
     def features(self, objects: tuple[SceneObject, ...]) -> dict[str, float]:
         return hue_features(dict.fromkeys(self._layout.places) | Scene(0, objects).hues())
