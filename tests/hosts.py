@@ -25,6 +25,10 @@ class Host:
         for command in commands:
             subprocess.run([*self._inside, "ip", *command.split()], check=True)
 
+    def plugged_in(self):
+        """DDS ignores an interface that is not yet running, and the kernel takes a second to say that it is."""
+        return b"state UP" in subprocess.check_output([*self._inside, "ip", "link", "show", "cable"])
+
     def run(self, *arguments):
         stack = Stack([*self._inside, sys.executable, "-m", "linkbot", "run", "--speech", "off", *arguments])
         self._running.callback(stack.interrupt)
@@ -38,6 +42,7 @@ def cut_the_link():
         robot.ip(f"link add cable type veth peer name cable netns {laptop.pid}")
         for host, address in ((robot, "192.0.2.1/24"), (laptop, "192.0.2.2/24")):
             host.ip("link set lo up", f"addr add {address} dev cable", "link set cable up")
+        wait_for(lambda: robot.plugged_in() and laptop.plugged_in(), "the cable")
         laptop.run("--discovery", "subnet", "--nodes", "language_core,supervisor,vision,speech_out")
         stack = robot.run("--discovery", "subnet", "--nodes", "bridge,sim_camera,terminal", "--json")
         stack.wait_until_ready()

@@ -115,6 +115,7 @@ def test_a_node_that_dies_holds_the_arm_and_comes_back(live, nodes_of):
     wait_for(
         lambda: any(one.node == "/linkbot/language_core" and one.level == Level.OK for (one,) in health), "it"
     )
+    time.sleep(2)  # Fast DDS can stall its writers for a moment while it replaces the dead reader
     assert client.call("resume")
     wait_for(lambda: said(client.events).endswith("I am ready."), "the resumption")
     assert touched(client.say("hit green fast")) == ["green"]

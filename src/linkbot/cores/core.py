@@ -29,6 +29,7 @@ _NOTICEABLY_SLOWER = 1.2
 @dataclass
 class _Job:
     instruction: int
+    ordered: float
     waiting: list[Predicate]
     plan: Plan
     owner: str
@@ -89,7 +90,8 @@ class LanguageCore(Part):
         self._cutter = (self._cutter or Cutter()) if arm.kind == "limp" else None
         if arm.kind == "latched":
             self._latched_at = arm.stamp
-        if (job := self._job) is None:
+        # A node that has just joined can get old reports after a newer instruction.
+        if (job := self._job) is None or arm.stamp < job.ordered:
             return
         if arm.kind in ("latched", "limp"):
             self._end(job, "aborted", now)
@@ -127,17 +129,17 @@ class LanguageCore(Part):
             if self._cautious:
                 self._cautious = False
                 plan = replace(plan, motion=replace(plan.motion, times=2 * plan.motion.times))
-        self._start(order.instruction, plan, waiting)
+        self._start(order.instruction, order.stamp, plan, waiting)
 
     def _situation(self, now: float) -> Situation:
         if self._joints is None or self.fault(now):
             raise RefusalError("I cannot feel my joints.")
         return Situation(self._joints.angles, self._objects, self._held)
 
-    def _start(self, instruction: int, plan: Plan, waiting: list[Predicate]) -> None:
+    def _start(self, instruction: int, ordered: float, plan: Plan, waiting: list[Predicate]) -> None:
         # Planning took time, and the motion must start at its beginning.
         now = self._clock()
-        self._job = _Job(instruction, waiting, plan, f"core/{uuid.uuid4().hex[:8]}", now)
+        self._job = _Job(instruction, ordered, waiting, plan, f"core/{uuid.uuid4().hex[:8]}", now)
         self._send_stretch(self._job, now)
 
     def _send_stretch(self, job: _Job, now: float) -> None:
@@ -161,7 +163,7 @@ class LanguageCore(Part):
         except RefusalError as refusal:
             self._end(job, "refused", now, reason=str(refusal))
             return
-        self._start(job.instruction, plan, job.waiting[1:])
+        self._start(job.instruction, job.ordered, plan, job.waiting[1:])
 
     def _cut_short(self, now: float) -> None:
         """End the motion where it is, without latching."""
