@@ -26,7 +26,7 @@ class Host:
             subprocess.run([*self._inside, "ip", *command.split()], check=True)
 
     def plugged_in(self):
-        """DDS ignores an interface that is not yet running, and the kernel takes a second to say that it is."""
+        """DDS ignores an interface that is not yet running, which takes the kernel up to a second."""
         return b"state UP" in subprocess.check_output([*self._inside, "ip", "link", "show", "cable"])
 
     def run(self, *arguments):
