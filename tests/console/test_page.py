@@ -104,6 +104,7 @@ def test_a_sentence_is_taught_and_forgotten_and_its_html_stays_text(page, consol
     expect(page.locator(".line.heard").get_by_text(sentence)).to_be_visible()
     page.wait_for_function("window.did_handshake")
     press(page, "Teach it what that meant")
+    expect(page.get_by_label("When I say")).not_to_have_value("")  # the page fills in the last sentence
     page.get_by_label("When I say").fill("ding <b> dong")
     page.get_by_label("I mean").fill("hit green fast")
     press(page, "Teach")

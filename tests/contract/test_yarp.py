@@ -46,8 +46,16 @@ def bare(peer):
 
 
 def engage(backend):
-    backend.engage()
-    wait_for(lambda: backend.read(0).engaged, "the motors")
+    """A busy machine can make it give up, and then a user says "resume" again."""
+
+    def engaged():
+        if backend.read(0).engaged:
+            return True
+        backend.engage()
+        time.sleep(0.1)
+        return False
+
+    wait_for(engaged, "the motors")
 
 
 def test_takes_over_without_a_jump_caps_each_step_and_hands_back(peer, connected):

@@ -13,6 +13,8 @@ _domains = itertools.cycle(range(40, 100))
 def own_domain(monkeypatch):
     """No test sees what is left of another, nor the user's own stack."""
     monkeypatch.setenv("ROS_DOMAIN_ID", str(next(_domains)))
+    for profile in ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"):  # set by a Client
+        monkeypatch.delenv(profile, raising=False)
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
 

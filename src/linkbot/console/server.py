@@ -68,7 +68,7 @@ class Server:
             proxy_headers=False,
             ws_max_size=_LARGEST_MESSAGE,
             ws_per_message_deflate=False,
-            timeout_graceful_shutdown=1,
+            timeout_graceful_shutdown=4,  # longer than a page's wait for a new picture
             timeout_keep_alive=3600,  # so that a stop seldom has to open a connection first
         )
         self._server = uvicorn.Server(settings)
@@ -81,7 +81,7 @@ class Server:
 
     def close(self) -> None:
         self._server.should_exit = True
-        self._thread.join(3)
+        self._thread.join(5)
         self._lines.close()
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from linkbot.motion.limits import MAX_EPISODES, MAX_SECONDS
 from linkbot.storage.atomic import write_atomically
-from linkbot.storage.tables import Table, read_table
+from linkbot.storage.tables import Table, as_text, read_table
 from linkbot.values.episode import Episode, Floats, Motion
 from linkbot.values.errors import LinkbotError
 from linkbot.values.words import Words, split_words
@@ -62,7 +62,7 @@ def write_episode(file: Path, episode: Episode) -> None:
     rows = (
         np.column_stack([motion.times, motion.poses, np.tile(scene, (len(motion.times), 1))]).round(6) + 0.0
     )
-    _write(file, [list(map(_as_text, header)), *([f"{value:.16g}" for value in row] for row in rows)])
+    _write(file, [list(map(as_text, header)), *([f"{value:.16g}" for value in row] for row in rows)])
 
 
 def write_demonstrations(folder: Path, episodes: Sequence[Episode]) -> None:
@@ -70,9 +70,7 @@ def write_demonstrations(folder: Path, episodes: Sequence[Episode]) -> None:
     names = [file_name(episode) for episode in episodes]
     for name, episode in zip(names, episodes, strict=True):
         write_episode(folder / name, episode)
-    rows = [
-        [_as_text(name), _as_text(" ".join(one.words))] for name, one in zip(names, episodes, strict=True)
-    ]
+    rows = [[as_text(name), as_text(" ".join(one.words))] for name, one in zip(names, episodes, strict=True)]
     _write(folder / INDEX, [["file", "sentence"], *rows])
 
 
@@ -174,11 +172,6 @@ def _find(folder: Path, name: str) -> Path | None:
     return next(
         (other for other in others if other.name.casefold() == file.name.casefold() and other.is_file()), None
     )
-
-
-def _as_text(cell: str) -> str:
-    """A leading space keeps a spreadsheet from running a cell as a formula. The reader drops it."""
-    return f" {cell}" if cell.startswith(("=", "+", "-", "@")) else cell
 
 
 def _write(file: Path, rows: Iterable[Sequence[str]]) -> None:

@@ -128,3 +128,8 @@ def _number(cell: str) -> float:
         return float(cell.replace(",", ".").replace("\u2212", "-"))
     except ValueError:
         return np.nan
+
+
+def as_text(cell: str) -> str:
+    """A leading space keeps a spreadsheet from running a cell as a formula. The reader drops it."""
+    return f" {cell}" if cell.startswith(("=", "+", "-", "@")) else cell

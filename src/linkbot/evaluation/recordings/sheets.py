@@ -10,12 +10,6 @@ from linkbot.storage.tables import Table, read_table
 from linkbot.values.errors import LinkbotError
 
 
-def as_text(cell: str) -> str:
-    """A leading space keeps a spreadsheet from running a cell as a formula. The reader drops it."""
-    cell = " ".join(cell.split())
-    return f" {cell}" if cell.startswith(("=", "+", "-", "@")) else cell
-
-
 @dataclass(frozen=True)
 class Line:
     table: Table

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from linkbot.evaluation.recordings.episodes import bag_names, find_motions
 from linkbot.evaluation.recordings.recording import Recording
-from linkbot.evaluation.recordings.sheets import Sheet, as_text
+from linkbot.evaluation.recordings.sheets import Sheet
 from linkbot.evaluation.recordings.trials import Trial
 from linkbot.storage.atomic import write_atomically
 from linkbot.storage.bags.files import find_bags
 from linkbot.storage.bags.reader import Warn, print_warning
+from linkbot.storage.tables import as_text
 from linkbot.values.errors import LinkbotError
 
 Row = dict[str, str | int | float | None]
@@ -43,7 +44,8 @@ def write_rows(file: Path, rows: list[Row]) -> None:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(rows[0])
     writer.writerows(
-        [as_text(cell) if isinstance(cell, str) else cell for cell in row.values()] for row in rows
+        [as_text(" ".join(cell.split())) if isinstance(cell, str) else cell for cell in row.values()]
+        for row in rows
     )
     write_atomically(file, text.getvalue().encode(errors="replace"))
 
