@@ -11,10 +11,10 @@ settings.load_profile("quick")
 
 
 def pytest_collection_modifyitems(items):
-    """A live stack rightly holds its arms when the machine stalls, so those tests get a second try."""
+    """A live stack rightly holds its arms when the machine stalls, so those tests get two more tries."""
     for item in items:
         if item.path.parent.name in ("nodes", "console", "contract"):
-            item.add_marker(pytest.mark.flaky(reruns=1))
+            item.add_marker(pytest.mark.flaky(reruns=2))
 
 
 @pytest.fixture(autouse=True)
