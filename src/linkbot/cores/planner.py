@@ -11,7 +11,7 @@ from linkbot.body.paths import through
 from linkbot.body.skills import Skills
 from linkbot.cores.learned import LearnedMotions
 from linkbot.storage.demonstrations import read_motion
-from linkbot.values.episode import Floats, Motion
+from linkbot.values.episode import Floats, Motion, pose_gap
 from linkbot.values.meaning import Predicate
 from linkbot.values.situation import Plan, Situation
 
@@ -72,17 +72,13 @@ class Planner:
     def _approach(self, situation: Situation, start: Floats) -> list[Motion]:
         """The slow way to a learned motion's start: after a stop, or for a model with its own rest pose."""
         legs, pose = [], situation.pose
-        if _apart(pose, start) > _THERE and _apart(pose, self.guard.robot.rest_pose) > _THERE:
+        if pose_gap(pose, start) > _THERE and pose_gap(pose, self.guard.robot.rest_pose) > _THERE:
             legs.append(self._skills.plan_rest(situation).motion)
             pose = legs[-1].poses[-1]
-        if (distance := _apart(pose, start)) > _THERE:
+        if (distance := pose_gap(pose, start)) > _THERE:
             seconds = max(0.5, distance / _APPROACH_SPEED)
             legs.append(through(self.guard.robot.joint_names, [0, seconds], [pose, start], 0.1))
         return legs
-
-
-def _apart(first: Floats, second: Floats) -> float:
-    return float(np.abs(first - second).max())
 
 
 def joined(legs: list[Motion]) -> Motion:

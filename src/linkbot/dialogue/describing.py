@@ -1,17 +1,15 @@
 """What the robot sees, as meanings and sentences."""
 
 from linkbot.dialogue.conversation import Conversation
+from linkbot.dialogue.grounding import in_sight
 from linkbot.dialogue.phrases import listed
 from linkbot.dialogue.readers import Reader
 from linkbot.grammar.scenes import row_meaning
-from linkbot.values.errors import RefusalError
 
 
 def row(talk: Conversation) -> list[str]:
     """The objects' names from the speaker's left to the speaker's right."""
-    if talk.objects is None:
-        raise RefusalError("I cannot see the table: no image comes from my camera.")
-    names = [thing.name.partition("_")[0] for thing in talk.objects]
+    names = [thing.name.partition("_")[0] for thing in in_sight(talk.objects)]
     return names[::-1] if talk.grounding.facing else names
 
 

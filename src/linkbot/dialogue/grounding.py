@@ -74,7 +74,7 @@ class Grounding:
 
     def possible_actions(self, objects: Objects) -> list[Words]:
         """Every single action that needs no question on this table."""
-        names = [thing.name for thing in _seen(objects) if "_" not in thing.name]
+        names = [thing.name for thing in in_sight(objects) if "_" not in thing.name]
         verbs = [verb for verb in self.skills if verb not in self.forms.vocabulary]
         actions: list[Words] = [(verb, name) for verb in verbs if verb != "put" for name in names]
         if "put" in verbs:
@@ -121,7 +121,7 @@ class Grounding:
         side = next((word for word in words if word in layout.places), "")
         if not colour and not side:
             return words
-        alike = [thing for thing in _seen(objects) if colour in ("", thing.colour)]
+        alike = [thing for thing in in_sight(objects) if colour in ("", thing.colour)]
         placed = [thing for thing in alike if thing.place]
         if colour and not placed:
             moved = f"The {colour} {noun} is not where I learned to reach it."
@@ -142,7 +142,7 @@ class Grounding:
 
     def _skill(self, predicate: Predicate, objects: Objects) -> Words:
         name, *rest = predicate.arguments
-        seen = _seen(objects)
+        seen = in_sight(objects)
         matches = [thing for thing in seen if name in (thing.name, thing.name.rpartition("_")[0])]
         if name in self.layout.places:
             matches = [thing for thing in seen if thing.place == self.turned(name)]
@@ -164,7 +164,7 @@ class Grounding:
         return "your" if self.facing else "my"
 
 
-def _seen(objects: Objects) -> tuple[SceneObject, ...]:
+def in_sight(objects: Objects) -> tuple[SceneObject, ...]:
     if objects is None:
         raise RefusalError("I cannot see the table: no image comes from my camera.")
     return objects

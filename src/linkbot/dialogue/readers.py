@@ -60,12 +60,13 @@ class MotionReader:
             return Reading(self._lessons[words])
         content = self._lexicon.content(words)
         whole = self._forms.whole(content)
-        if not self._lexicon.fillers_fit(words) or not (whole or self._forms.completions(content)):
+        completions = {} if whole else self._forms.completions(content)
+        if not self._lexicon.fillers_fit(words) or not (whole or completions):
             raise RefusalError(NO_SENSE)
         if whole:
             return Reading(bare_meaning(whole))
         # Put what was said in the network's order, so that the dialogue can ask for the rest.
-        missing, completed = next(iter(self._forms.completions(content).items()))
+        missing, completed = next(iter(completions.items()))
         gap = completed.index(missing)
         return Reading(bare_meaning(completed[:gap] + completed[gap + 1 :]))
 

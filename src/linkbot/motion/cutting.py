@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from linkbot.values.episode import Floats, Motion
+from linkbot.values.episode import Floats, Motion, pose_gap
 from linkbot.values.sensing import Joints
 
 # Radians, for the joint that differs most.
@@ -52,7 +52,7 @@ class Cutter:
         if not np.isfinite(pose).all() or (self._readings and stamp <= self._readings[-1][0]):
             return None
         self._readings.append((stamp, pose))
-        if len(self._readings) == 1 or _apart(pose, self._still[1]) > _ASTIR:
+        if len(self._readings) == 1 or pose_gap(pose, self._still[1]) > _ASTIR:
             self._still = (stamp, pose)
             if len(self._readings) > 1:
                 self._reach = self._reach or 0.0
@@ -62,7 +62,7 @@ class Cutter:
             while len(self._readings) > 1 and stamp - self._readings[1][0] >= _LEAD:
                 self._readings.popleft()
             return None
-        away = _apart(pose, self._readings[0][1])
+        away = pose_gap(pose, self._readings[0][1])
         self._reach = max(self._reach, away)
         ended = stamp - self._still[0] >= (_END_AT_HOME if self._at_home(away) else _END_AWAY)
         return self.flush() if ended or stamp - self._readings[0][0] > LONGEST else None
@@ -71,7 +71,7 @@ class Cutter:
         """End the motion as soon as it is back, as when the next sentence has come."""
         if self._reach is None:
             return None
-        away = _apart(self._readings[-1][1], self._readings[0][1])
+        away = pose_gap(self._readings[-1][1], self._readings[0][1])
         back = away <= 2 * _ASTIR and self._reach >= _SMALLEST
         return self.flush() if back or (self.still_for >= _SETTLED and self._at_home(away)) else None
 
@@ -89,7 +89,3 @@ class Cutter:
     def _at_home(self, away: float) -> bool:
         reach = self._reach or 0.0
         return away <= _HOME * reach or reach < _SMALLEST
-
-
-def _apart(first: Floats, second: Floats) -> float:
-    return float(np.abs(first - second).max())

@@ -33,3 +33,8 @@ class Episode:
     words: Words
     motion: Motion
     scene: dict[str, float] = field(default_factory=dict)  # visual features, without the "scene." prefix
+
+
+def pose_gap(first: Floats, second: Floats) -> float:
+    """Radians, for the joint that differs most."""
+    return float(np.abs(first - second).max())
