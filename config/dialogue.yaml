@@ -8,6 +8,7 @@ openings:
   correct: [no i meant, no i mean, i meant, i mean]
   show: [let me show you how to, let me show you]
   replay: [replay the lesson]
+  imagine: [imagine that you, imagine you, imagine]
   delete: [forget the lesson]
 
 # Words that may stand around any of the sentences below.

@@ -12,8 +12,9 @@ from linkbot.body.description import Robot
 from linkbot.body.layout import Layout
 from linkbot.values.event import Event
 from linkbot.values.part import Part, Send
-from linkbot.values.sensing import Joints
+from linkbot.values.sensing import Joints, JointTarget
 
+_GHOST = (0.4, 0.7, 1.0, 0.3)
 _DAMPING = 2e-3
 _CLOSING = 0.3  # seconds that the viewer's own thread needs to let go of the window
 
@@ -41,13 +42,14 @@ class SimWindow(Part):
         self._robot, self._layout = robot, layout
         self._viewer: Any = None
         self._limp = False
+        self._imagined: JointTarget | None = None
 
     def on_arrangement(self, scene: str, now: float) -> None:
         if self._viewer and not self._viewer.is_running():
             return
         self.close(now)
         self._model = stage_spec(self._robot, self._layout, self._layout.arrange(scene)).compile()
-        self._data = mujoco.MjData(self._model)
+        self._data, self._ghost = mujoco.MjData(self._model), mujoco.MjData(self._model)
         self._viewer = mujoco.viewer.launch_passive(
             self._model, self._data, show_left_ui=False, show_right_ui=False
         )
@@ -57,11 +59,15 @@ class SimWindow(Part):
     def on_arm(self, arm: Event, now: float) -> None:
         self._limp = arm.kind == "limp"
 
+    def on_imagined(self, imagined: JointTarget, now: float) -> None:
+        self._imagined = imagined
+
     def on_world(self, world: Joints, now: float) -> None:
         if self._viewer and self._viewer.is_running() and len(world.angles) == self._model.nq:
             with self._viewer.lock():
                 self._data.qpos[:] = world.angles
                 mujoco.mj_fwdPosition(self._model, self._data)
+                self._draw_ghost(self._viewer.user_scn, now)
                 if self._limp and self._viewer.perturb.active:
                     self._drag(self._viewer.perturb, now)
             self._viewer.sync()
@@ -70,6 +76,21 @@ class SimWindow(Part):
         if self._viewer:
             self._viewer.close()
             time.sleep(_CLOSING)
+
+    def _draw_ghost(self, scene: Any, now: float) -> None:
+        """An imagined motion, as a see-through copy of the robot."""
+        scene.ngeom, imagined = 0, self._imagined
+        if imagined is None or now - imagined.stamp > imagined.motion.duration:
+            return
+        self._ghost.qpos[:] = self._data.qpos
+        columns = self._robot.columns(imagined.motion.joints)
+        self._ghost.qpos[columns] = imagined.motion.at(np.array([now - imagined.stamp]))[0]
+        mujoco.mj_kinematics(self._model, self._ghost)
+        moving = mujoco.mjtCatBit.mjCAT_DYNAMIC.value
+        mujoco.mjv_addGeoms(self._model, self._ghost, self._viewer.opt, mujoco.MjvPerturb(), moving, scene)
+        for geom in scene.geoms[: scene.ngeom]:
+            displaced = np.abs(geom.pos - self._data.geom_xpos[geom.objid]).max() > 1e-3
+            geom.matid, geom.rgba = -1, _GHOST if displaced else (0, 0, 0, 0)
 
     def _drag(self, mouse: Any, now: float) -> None:
         """One damped least-squares step that brings the picked point towards the mouse."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from linkbot.cores.planner import Planner
+from linkbot.cores.planner import Planner, joined
 from linkbot.motion.cutting import Cutter, returns_home
 from linkbot.values.episode import Floats, Motion
 from linkbot.values.errors import LinkbotError, RefusalError
@@ -39,7 +39,7 @@ class _Job:
 
 
 class LanguageCore(Part):
-    writes = ("joint_target", "outcome", "demonstration")
+    writes = ("joint_target", "outcome", "demonstration", "imagined")
     period = TICK
 
     def __init__(
@@ -118,6 +118,9 @@ class LanguageCore(Part):
         if order.stamp < self._latched_at or now - order.stamp > _FRESH:
             raise RefusalError("That reached me too late. Please say it again.")
         situation = self._situation(now)
+        if order.kind == "imagine":
+            self._imagine(order, situation, now)
+            return
         waiting: list[Predicate] = []
         if order.kind == "rest":
             plan = self._planner.plan_rest(situation)
@@ -130,6 +133,13 @@ class LanguageCore(Part):
                 self._cautious = False
                 plan = replace(plan, motion=replace(plan.motion, times=2 * plan.motion.times))
         self._start(order.instruction, order.stamp, plan, waiting)
+
+    def _imagine(self, order: Event, situation: Situation, now: float) -> None:
+        plans = self._planner.rehearse(parse_meaning(order["meaning"]).predicates, situation)
+        motion = joined([plan.motion for plan in plans])
+        self.send("imagined", JointTarget(now, order.instruction, "imagination", motion, True))
+        seconds = f"{motion.duration:.1f}"
+        self.tell("outcome", "imagined", now, order.instruction, text=order["meaning"], seconds=seconds)
 
     def _situation(self, now: float) -> Situation:
         if self._joints is None or self.fault(now):

@@ -21,12 +21,20 @@ def _nothing(*_: object) -> None:
 
 
 @dataclass(frozen=True)
+class Sentence:
+    instruction: int
+    words: Words
+    stamp: float
+    guessed: bool = False  # the recogniser did not accept it; these words never move the robot by themselves
+
+
+@dataclass(frozen=True)
 class Pending:
     """What the present turn waits for."""
 
     since: float
     instruction: int = 0
-    order: str = ""  # the kind of instruction that the core works on, or "bridge"
+    order: str = ""  # the kind of instruction that the core works on or an answer completes, or "bridge"
     question: Question | None = None
     on_yes: Callable[[], None] = _nothing
     on_no: Callable[[], None] = _nothing
@@ -79,18 +87,25 @@ class Conversation:
         self.pending = Pending(self.now, on_sentence=on_sentence)
         self.say(text)
 
-    def perform(self, meaning: Meaning, on_end: Callable[[bool], None] = _nothing) -> None:
+    def perform(
+        self, meaning: Meaning, on_end: Callable[[bool], None] = _nothing, order: str = "perform"
+    ) -> None:
         """Act, or ask for what is missing. Raises RefusalError if the table rules it out."""
         grounded = self.grounding.ground(meaning, self.objects)
         if isinstance(grounded, Question):
             self.turn.ask()
-            self.pending = Pending(self.now, question=grounded, on_end=on_end)
+            self.pending = Pending(self.now, order=order, question=grounded, on_end=on_end)
             self.say(grounded.text)
             return
-        self.event("meaning", text=str(grounded))
-        self.order("perform", on_end, meaning=str(grounded))
-        self.attempt = meaning
-        self.send("meaning", str(grounded))
+        # Other programs act on `meaning`, so what is only imagined stays off it.
+        if order == "perform":
+            self.publish(grounded)
+            self.attempt = meaning
+        self.order(order, on_end, meaning=str(grounded))
+
+    def publish(self, meaning: Meaning) -> None:
+        self.event("meaning", text=str(meaning))
+        self.send("meaning", str(meaning))
 
     def order(self, kind: str, on_end: Callable[[bool], None] = _nothing, **fields: str) -> None:
         """Give the core an instruction, and wait for its outcome."""

@@ -1,5 +1,6 @@
 """The sentences that steer the dialogue itself, from `config/dialogue.yaml`."""
 
+import itertools
 from collections.abc import Sequence
 from functools import cache
 
@@ -29,6 +30,7 @@ class Phrases(Settings, frozen=True):
 
     def opening(self, words: Words) -> tuple[str, Words]:
         """The intent that a sentence opens with, such as "no, I meant", and the words that follow."""
+        words = tuple(itertools.dropwhile(self.courtesy.__contains__, words))
         for name, texts in self.openings.items():
             for start in map(split_words, texts):
                 if words[: len(start)] == start:

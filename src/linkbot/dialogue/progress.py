@@ -77,6 +77,9 @@ class Progress:
         pending = talk.settle()
         if outcome.kind == "refused":
             talk.refuse(outcome["reason"])
+        elif outcome.kind == "imagined":
+            talk.event("imagined", **outcome.fields)
+            talk.say(f"I can imagine that. It would take {float(outcome['seconds']):.0f} seconds.")
         elif outcome.kind == "recalled":
             did = outcome["words"] or (self._done and plainly(self._done))
             talk.say(f"That was: {did}." if did else "I have finished no motion that I can name.")

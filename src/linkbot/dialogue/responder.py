@@ -1,11 +1,11 @@
 """What the robot does about one sentence, once it is that sentence's turn."""
 
 import itertools
-from dataclasses import dataclass
 from functools import partial
 
+from linkbot.dialogue.ability import Ability
 from linkbot.dialogue.apprentice import Apprentice
-from linkbot.dialogue.conversation import Conversation, Pending
+from linkbot.dialogue.conversation import Conversation, Pending, Sentence
 from linkbot.dialogue.describing import describe
 from linkbot.dialogue.lessons import COMMANDS, DESCRIPTIONS, Lessons
 from linkbot.dialogue.lexicon import arguments, bare_words
@@ -29,17 +29,10 @@ _MODE_GREETINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Sentence:
-    instruction: int
-    words: Words
-    stamp: float
-    guessed: bool = False  # the recogniser did not accept it; these words never move the robot by themselves
-
-
 class Responder:
     def __init__(self, talk: Conversation, lessons: Lessons, tutor: Tutor, apprentice: Apprentice) -> None:
         self.talk, self.lessons, self.tutor, self.apprentice = talk, lessons, tutor, apprentice
+        self.abilities: list[Ability] = []
         self._phrases = load_phrases()
         self._last_command: Sentence | None = None
         self._noncanonical = itertools.cycle([False, True])
@@ -52,6 +45,8 @@ class Responder:
         """Raises RefusalError where the robot will not do it."""
         talk, words = self.talk, sentence.words
         intent = "" if sentence.guessed and talk.state != "listening" else self._phrases.intent(words)
+        if any(ability.takes(sentence, intent) for ability in self.abilities):
+            return
         state, pending = talk.state, talk.pending
         if state == "ready" and intent in _REPLIES and talk.grounding.forms.whole(words):
             self._command(sentence)  # a nod named "yes"
@@ -64,7 +59,7 @@ class Responder:
             talk.say("Please say yes or no.")
         elif state == "asking" and not sentence.guessed and (meaning := self._answer(pending, words)):
             talk.settle()
-            talk.perform(meaning, pending.on_end)
+            talk.perform(meaning, pending.on_end, pending.order)
         elif self.apprentice.name:
             if intent not in ("test_actions", "cancel"):
                 raise RefusalError('You are showing me a motion. Say "that is all" to end.')
@@ -94,7 +89,9 @@ class Responder:
 
     def _take_up(self, sentence: Sentence, intent: str, interrupts: bool) -> None:
         opening, rest = self._phrases.opening(sentence.words)
-        if intent:
+        if ability := next((one for one in self.abilities if (intent or opening) in one.phrases), None):
+            ability.serve(intent or opening, () if intent else rest, sentence)
+        elif intent:
             self._serve(intent, interrupts)
         elif opening == "correct":
             self._correct(rest, sentence)
@@ -221,5 +218,7 @@ class Responder:
             if intent != "whose_left":
                 talk.grounding.facing = intent == "users_left"
             talk.tell_sides()
-        else:
+        elif intent in _REPLIES:
             talk.say("I am ready.")
+        else:
+            raise RefusalError("I cannot do that in this run.")

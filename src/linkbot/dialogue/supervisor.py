@@ -4,11 +4,12 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from linkbot.dialogue.conversation import Sentence
 from linkbot.dialogue.lessons import COMMANDS
 from linkbot.dialogue.lexicon import bare_meaning
 from linkbot.dialogue.phrases import load_phrases
 from linkbot.dialogue.progress import Progress
-from linkbot.dialogue.responder import Responder, Sentence
+from linkbot.dialogue.responder import Responder
 from linkbot.dialogue.turns import QUESTIONS
 from linkbot.storage.corpus import format_example
 from linkbot.values.errors import LinkbotError, RefusalError
@@ -27,12 +28,21 @@ _STEADY_SCENE = 1.0
 
 
 class Supervisor(Part):
-    writes = ("instruction", "latch", "say", "meaning", "events", "dialogue", "vocabulary", "lessons")
-
     def __init__(self, responder: Responder, opening: str = "") -> None:
         """`opening` is a mode to enter as soon as the user is there."""
         super().__init__(responder.talk.send)
-        self._responder, self._opening = responder, opening
+        self._responder, self._opening, self._abilities = responder, opening, responder.abilities
+        self.writes = (
+            "instruction",
+            "latch",
+            "say",
+            "meaning",
+            "events",
+            "dialogue",
+            "vocabulary",
+            "lessons",
+        )
+        self.writes += tuple(topic for ability in self._abilities for topic in ability.writes)
         self._talk, self._lessons = responder.talk, responder.lessons
         self._tutor, self._apprentice = responder.tutor, responder.apprentice
         self._phrases, self._progress = load_phrases(), Progress(responder.talk)
@@ -45,6 +55,18 @@ class Supervisor(Part):
         self._row: tuple[list[str], float] = ([], 0)  # the objects' names, and since when
         self._described: list[str] | None = None
         self._publish(0)
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*super().reads, *(t for one in self._abilities for t in one.reads)]))
+
+    def receive(self, topic: str, value: object, now: float) -> None:
+        if hasattr(self, f"on_{topic}"):
+            super().receive(topic, value, now)
+        for ability in self._abilities:
+            if hasattr(ability, f"on_{topic}"):
+                with self._turn(now):
+                    ability.receive(topic, value, now)
 
     def on_heard(self, text: str, now: float) -> None:
         with self._turn(now):
@@ -92,6 +114,8 @@ class Supervisor(Part):
         talk = self._talk
         with self._turn(now):
             self._apprentice.tick()
+            for ability in self._abilities:
+                ability.tick(now)
             if (
                 talk.state in QUESTIONS
                 and now - talk.pending.since > _QUESTION_LIFE
@@ -115,11 +139,15 @@ class Supervisor(Part):
 
     def close(self, now: float) -> None:
         self._apprentice.shown.close()
+        for ability in self._abilities:
+            ability.close(now)
 
     def _end_teaching(self) -> None:
         if self._tutor.teaching:
             self._tutor.enter("test_actions")
         self._apprentice.end()
+        for ability in self._abilities:
+            ability.end()
 
     def _hear(self, text: str, guessed: bool = False) -> None:
         talk, words = self._talk, split_words(text[: 100 * MAX_LETTERS])
@@ -206,7 +234,8 @@ class Supervisor(Part):
         if self._lessons_published != self._lessons.changes:
             self._lessons_published = self._lessons.changes
             commands = self._lessons.reader(COMMANDS).sentences
-            sentences = dict.fromkeys([*self._phrases.sentences, *commands])
+            others = [sentence for ability in self._abilities for sentence in ability.sentences]
+            sentences = dict.fromkeys([*self._phrases.sentences, *commands, *others])
             self._known = {word for sentence in sentences for word in sentence}
             shown = [Example(bare_meaning(words), words) for words in self._apprentice.shown.sentences()]
             examples = [*shown, *(lesson.example for lesson in self._lessons.taught)]

@@ -41,6 +41,7 @@ TOPICS = {
     "outcome": Topic(_EVENT, "event", joined=True),
     "joint_target": Topic("trajectory_msgs/JointTrajectory", "joint_target", joined=True),
     "demonstration": Topic("trajectory_msgs/JointTrajectory", "joint_target"),
+    "imagined": Topic("trajectory_msgs/JointTrajectory", "joint_target"),  # for drawing only
     "joint_commands": Topic(_JOINTS, "joints", "sensor"),
     "latch": Topic(_EVENT, "event", joined=True),
     "arm": Topic(_EVENT, "event", joined=True),

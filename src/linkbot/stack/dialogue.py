@@ -13,6 +13,7 @@ from linkbot.dialogue.responder import Responder
 from linkbot.dialogue.supervisor import Supervisor
 from linkbot.dialogue.syllabus import Practice, Study, read_actions
 from linkbot.dialogue.tutor import Tutor
+from linkbot.stack.abilities import build_abilities
 from linkbot.stack.models import choose_models
 from linkbot.stack.setup import Setup
 from linkbot.storage.shown_motions import ShownMotions
@@ -44,4 +45,5 @@ def build_supervisor(setup: Setup) -> Supervisor:
         syllabus = Study(Path(options.collect), options.collect_speaker, actions)
     apprentice = Apprentice(talk, lessons, ShownMotions(setup.profile, options.robot), reload)
     responder = Responder(talk, lessons, Tutor(talk, lessons, syllabus), apprentice)
+    responder.abilities = build_abilities(setup, responder)
     return Supervisor(responder, opening="teach_actions" if options.collect else "")

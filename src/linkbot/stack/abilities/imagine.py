@@ -1,0 +1,7 @@
+from linkbot.dialogue.imagining import Imagining
+from linkbot.dialogue.responder import Responder
+from linkbot.stack.setup import Setup
+
+
+def build(setup: Setup, responder: Responder) -> Imagining:
+    return Imagining(responder.talk, responder.lessons)
