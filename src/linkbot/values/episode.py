@@ -22,7 +22,10 @@ class Motion:
 
     def at(self, times: Floats) -> Floats:
         """The poses at other times, by straight lines. The first and last pose hold beyond the ends."""
-        return np.stack([np.interp(times, self.times, angles) for angles in self.poses.T], axis=-1)
+        rows = np.interp(times, self.times, np.arange(len(self.times)))
+        before, after = self.poses[rows.astype(int)], self.poses[np.ceil(rows).astype(int)]
+        poses: Floats = before + (after - before) * (rows % 1)[..., None]
+        return poses
 
 
 @dataclass(frozen=True, eq=False)
