@@ -10,6 +10,7 @@ openings:
   replay: [replay the lesson]
   imagine: [imagine that you, imagine you, imagine]
   delete: [forget the lesson]
+  practise: [practise, practice]
 
 # Words that may stand around any of the sentences below.
 courtesy: [please, thanks, nao, icub, robot, now]
@@ -20,6 +21,10 @@ intents:
   disagree: ["no", wrong]
   cancel: [cancel, never mind, skip]
   again: [again, show me again]
+  praise: [good, very good, better, well done]
+  practise_last: [practise that, practice that, practise it, practice it]
+  practise_judged: [practise that with me, practice that with me, practise with me, practice with me]
+  forget_practice: [forget your practice, forget the practice, forget what you practised, forget what you practiced]
   forget: [forget that, forget it, undo that]
   recall: [what did you just do, what did you do, what was that]
   list: [what have you learned, list your lessons]
