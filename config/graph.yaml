@@ -7,6 +7,7 @@
 bridge: {}
 language_core: {}
 supervisor: {}
+stick: {when: steered, builder: "linkbot.stack.stick:build"}
 speech_in: {when: listening, nice: 2}
 speech_out: {when: speaking, nice: 5}
 vision: {nice: 10}

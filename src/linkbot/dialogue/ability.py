@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from linkbot.dialogue.conversation import Conversation, Sentence
+from linkbot.dialogue.readers import Reader, Reading
 from linkbot.values.part import Part
 from linkbot.values.words import Words
 
@@ -28,6 +29,10 @@ class Ability(Part):
     def takes(self, sentence: Sentence, intent: str) -> bool:
         """Sees each sentence first when its turn comes, and returns true to keep it."""
         return False
+
+    def read(self, words: Words, reader: Reader) -> Reading | None:
+        """A command with words that only this ability knows; None leaves it to the reader."""
+        return None
 
     def end(self) -> None:
         """Give up whatever is under way: the arms were stopped."""

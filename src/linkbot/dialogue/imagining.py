@@ -1,9 +1,10 @@
 """Imagining a command: it goes as far as its rehearsal, and nothing moves."""
 
+from collections.abc import Callable
+
 from linkbot.dialogue.ability import Ability
 from linkbot.dialogue.conversation import Conversation, Sentence
-from linkbot.dialogue.lessons import COMMANDS, Lessons
-from linkbot.dialogue.readers import plainly
+from linkbot.dialogue.readers import Reading, plainly
 from linkbot.values.errors import RefusalError
 from linkbot.values.words import Words
 
@@ -11,9 +12,9 @@ from linkbot.values.words import Words
 class Imagining(Ability):
     phrases = ("imagine",)
 
-    def __init__(self, talk: Conversation, lessons: Lessons) -> None:
+    def __init__(self, talk: Conversation, read: Callable[[Words], Reading]) -> None:
         super().__init__(talk)
-        self._lessons = lessons
+        self._read = read
 
     def serve(self, phrase: str, rest: Words, sentence: Sentence) -> None:
         if not rest:
@@ -25,7 +26,7 @@ class Imagining(Ability):
             self._imagine(rest)
 
     def _imagine(self, words: Words) -> None:
-        reading = self._lessons.reader(COMMANDS).read(words)
+        reading = self._read(words)
         if not reading.sure:
             raise RefusalError(f"I would ask whether you mean: {plainly(reading.meaning)}.")
         self.talk.perform(reading.meaning, order="imagine")

@@ -10,7 +10,7 @@ from linkbot.dialogue.describing import describe
 from linkbot.dialogue.lessons import COMMANDS, DESCRIPTIONS, Lessons
 from linkbot.dialogue.lexicon import arguments, bare_words
 from linkbot.dialogue.phrases import listed, load_phrases
-from linkbot.dialogue.readers import NO_SENSE, plainly
+from linkbot.dialogue.readers import NO_SENSE, Reading, plainly
 from linkbot.dialogue.turns import MODES
 from linkbot.dialogue.tutor import Tutor
 from linkbot.values.errors import RefusalError
@@ -79,6 +79,12 @@ class Responder:
             except RefusalError:
                 self._last_command = sentence
                 raise
+
+    def read(self, words: Words) -> Reading:
+        """The gate. Raises RefusalError for what is no command."""
+        reader = self.lessons.reader(COMMANDS)
+        readings = (ability.read(words, reader) for ability in self.abilities)
+        return next(filter(None, readings), None) or reader.read(words)
 
     def overhear(self, words: Words) -> None:
         """Keep in mind, and nowhere else, what a correction may refer to."""
@@ -152,7 +158,7 @@ class Responder:
         )
 
     def _read(self, sentence: Sentence) -> tuple[Meaning, bool]:
-        reading = self.lessons.reader(COMMANDS).read(sentence.words)
+        reading = self.read(sentence.words)
         if sentence.guessed:
             raise RefusalError("I did not catch that.")
         return reading.meaning, reading.sure
@@ -174,7 +180,7 @@ class Responder:
         if not meant:
             raise RefusalError('Say "I meant" and the command in one breath.')
         last = self._last_command
-        reading = self.lessons.reader(COMMANDS).read(meant)
+        reading = self.read(meant)
         if not reading.sure:
             raise RefusalError("I am not sure of that either. Please put it more simply.")
         if (
@@ -191,7 +197,7 @@ class Responder:
     def _changed_mind(self, words: Words, meant: Meaning) -> bool:
         """Whoever says "left" and meant "right" misspoke; learning that would spoil the word."""
         try:
-            understood = self.lessons.reader(COMMANDS).read(words).meaning
+            understood = self.read(words).meaning
         except RefusalError:
             return False
         before, after = arguments(understood), arguments(meant)

@@ -11,6 +11,7 @@ from linkbot.values.event import Event
 from linkbot.values.health import Health, Level
 from linkbot.values.scene import Point, Scene, SceneObject
 from linkbot.values.sensing import Joints, JointTarget, Picture
+from linkbot.values.stick import StickReading
 
 # An event's objects are keys with this prefix; the bare prefix marks that it has a list at all.
 OBJECTS = "objects."
@@ -22,6 +23,7 @@ _PIXELS = {
     "bgra8": (4, np.s_[2::-1]),
 }
 MAX_IMAGE_SIDE = 8192
+_CYLINDER = 3  # a marker's type
 
 
 def seconds(time: Any) -> float:
@@ -42,6 +44,17 @@ def audio(message: Any) -> np.ndarray:
 
 def joints(message: Any) -> Joints:
     return Joints(seconds(message.header.stamp), tuple(message.name), np.array(message.position, dtype=float))
+
+
+def joy(message: Any) -> StickReading:
+    axes = np.array(message.axes, dtype=float)
+    return StickReading(seconds(message.header.stamp), axes, tuple(map(int, message.buttons)))
+
+
+def wrench(message: Any) -> StickReading:
+    force, torque = message.wrench.force, message.wrench.torque
+    axes = np.array([force.x, force.y, force.z, torque.x, torque.y, torque.z])
+    return StickReading(seconds(message.header.stamp), axes)
 
 
 def picture(message: Any) -> Picture:
@@ -102,7 +115,8 @@ def _scene_object(marker: Any) -> SceneObject:
     colour, _, place = marker.ns.partition("/")
     hue = 360 * colorsys.rgb_to_hsv(marker.color.r, marker.color.g, marker.color.b)[0]
     at = marker.pose.position
-    return SceneObject(marker.text, colour, hue, (at.x, at.y, at.z), place)
+    size = (marker.scale.x / 2, marker.scale.z) if marker.type == _CYLINDER else None
+    return SceneObject(marker.text, colour, hue, (at.x, at.y, at.z), place, size)
 
 
 def _number(digits: str) -> int:

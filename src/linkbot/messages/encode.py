@@ -6,8 +6,9 @@ import colorsys
 import numpy as np
 from builtin_interfaces.msg import Duration, Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from geometry_msgs.msg import Vector3, Wrench, WrenchStamped
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import Image, JointState
+from sensor_msgs.msg import Image, JointState, Joy
 from std_msgs.msg import Header, Int16MultiArray, String
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 from visualization_msgs.msg import Marker, MarkerArray
@@ -17,6 +18,7 @@ from linkbot.values.event import Event
 from linkbot.values.health import Health
 from linkbot.values.scene import Scene, SceneObject
 from linkbot.values.sensing import Joints, JointTarget, Picture
+from linkbot.values.stick import StickReading
 
 ROBOT_FRAME = "base_link"
 _MARKER_SIZE = 0.05
@@ -36,6 +38,15 @@ def audio(samples: np.ndarray) -> Int16MultiArray:
 
 def joints(value: Joints) -> JointState:
     return JointState(header=_header(value.stamp), name=value.names, position=_doubles(value.angles))
+
+
+def joy(value: StickReading) -> Joy:
+    return Joy(header=_header(value.stamp), axes=array.array("f", value.axes), buttons=value.buttons)
+
+
+def wrench(value: StickReading) -> WrenchStamped:
+    force, torque = (Vector3(x=x, y=y, z=z) for x, y, z in value.axes.reshape(2, 3).tolist())
+    return WrenchStamped(header=_header(value.stamp), wrench=Wrench(force=force, torque=torque))
 
 
 def picture(value: Picture) -> Image:
@@ -88,6 +99,9 @@ def _marker(header: Header, number: int, thing: SceneObject) -> Marker:
     )
     marker.pose.position.x, marker.pose.position.y, marker.pose.position.z = map(float, thing.position)
     marker.scale.x = marker.scale.y = marker.scale.z = _MARKER_SIZE
+    if thing.size:
+        marker.type, marker.scale.z = Marker.CYLINDER, float(thing.size[1])
+        marker.scale.x = marker.scale.y = 2.0 * thing.size[0]
     marker.color.r, marker.color.g, marker.color.b = colorsys.hsv_to_rgb(thing.hue / 360, 1.0, 1.0)
     marker.color.a = 1.0
     return marker

@@ -31,6 +31,7 @@ def graph_nodes(options: Options) -> dict[str, NodeSettings]:
         "recording": bool(options.record),
         "replaying": bool(options.replay),
         "serving": options.console,
+        "steered": options.stick != "off",
         "simulated": simulated,
         "windowed": simulated and has_display() and not options.headless,
     }

@@ -37,6 +37,11 @@ class Options(Settings, frozen=True, omit_defaults=True):
     ] = False
     audio_rate: Annotated[int, "Samples a second on the audio topic."] = 16000
     audio_channels: Annotated[int, "Interleaved channels on the audio topic."] = 1
+    stick: Annotated[
+        Literal["off", "pad", "force"], "Drive the arms by a gamepad on joy, or a force stick on wrench."
+    ] = "off"
+    stick_button: Annotated[int, "The dead-man button on joy; 9 is the left shoulder button."] = 9
+    stick_axes: Annotated[str, "The axes that jog forward, left and up, as 1,0,3. A minus reverses one."] = ""
     headless: Annotated[bool, "Open no simulator window."] = False
     video: Annotated[str, "Film the simulator's run through --say or --wav into this MP4 file."] = ""
     record: Annotated[str, "Record the run into this new bag folder."] = ""

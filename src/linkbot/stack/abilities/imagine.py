@@ -4,4 +4,4 @@ from linkbot.stack.setup import Setup
 
 
 def build(setup: Setup, responder: Responder) -> Imagining:
-    return Imagining(responder.talk, responder.lessons)
+    return Imagining(responder.talk, responder.read)
