@@ -10,7 +10,7 @@ from linkbot.values.errors import LinkbotError
 from linkbot.values.event import Event
 from linkbot.values.health import Health, Level
 from linkbot.values.scene import Point, Scene, SceneObject
-from linkbot.values.sensing import Joints, JointTarget, Picture
+from linkbot.values.sensing import Depth, Joints, JointTarget, Picture, Wrench
 from linkbot.values.stick import StickReading
 
 # An event's objects are keys with this prefix; the bare prefix marks that it has a list at all.
@@ -22,6 +22,8 @@ _PIXELS = {
     "rgba8": (4, np.s_[:3]),
     "bgra8": (4, np.s_[2::-1]),
 }
+# Each depth encoding's type of number, and the metres in one of its units.
+_DEPTHS = {"16UC1": ("u2", 0.001), "32FC1": ("f4", 1.0)}
 MAX_IMAGE_SIDE = 8192
 _CYLINDER = 3  # a marker's type
 
@@ -51,28 +53,42 @@ def joy(message: Any) -> StickReading:
     return StickReading(seconds(message.header.stamp), axes, tuple(map(int, message.buttons)))
 
 
-def wrench(message: Any) -> StickReading:
-    force, torque = message.wrench.force, message.wrench.torque
-    axes = np.array([force.x, force.y, force.z, torque.x, torque.y, torque.z])
-    return StickReading(seconds(message.header.stamp), axes)
-
-
 def picture(message: Any) -> Picture:
     if message.encoding not in _PIXELS:
         raise LinkbotError(f"The camera sends '{message.encoding}'; set it to one of {', '.join(_PIXELS)}.")
-    depth, colours = _PIXELS[message.encoding]
+    size, colours = _PIXELS[message.encoding]
+    return Picture(seconds(message.header.stamp), np.ascontiguousarray(_pixels(message, size)[..., colours]))
+
+
+def depth(message: Any) -> Depth:
+    if message.encoding not in _DEPTHS:
+        raise LinkbotError(f"The depth camera sends '{message.encoding}'; set it to {' or '.join(_DEPTHS)}.")
+    kind, unit = _DEPTHS[message.encoding]
+    number = np.dtype(kind).newbyteorder(">" if message.is_bigendian else "<")
+    units = np.ascontiguousarray(_pixels(message, number.itemsize)).view(number)[..., 0].astype(np.float32)
+    return Depth(seconds(message.header.stamp), np.nan_to_num(units, posinf=0, neginf=0) * np.float32(unit))
+
+
+def wrench(message: Any) -> Wrench:
+    force, torque = (np.array([v.x, v.y, v.z]) for v in (message.wrench.force, message.wrench.torque))
+    if not np.isfinite([force, torque]).all():
+        raise LinkbotError("A force sensor sends a value that is not a number; check its driver.")
+    return Wrench(seconds(message.header.stamp), force, torque)
+
+
+def _pixels(message: Any, size: int) -> np.ndarray:
+    """An image's rows and columns, with `size` bytes for each pixel."""
     width, height, step = message.width, message.height, message.step
     if not 0 < min(width, height) <= max(width, height) <= MAX_IMAGE_SIDE:
         raise LinkbotError(
             f"The camera sends {width} x {height} pixels; each side must be 1 to {MAX_IMAGE_SIDE}."
         )
-    if step < width * depth or len(message.data) < height * step:
+    if step < width * size or len(message.data) < height * step:
         raise LinkbotError(
             "An image has fewer bytes than its width, height and step need; check the camera's driver."
         )
     rows = np.frombuffer(message.data, np.uint8, height * step).reshape(height, step)
-    pixels = rows[:, : width * depth].reshape(height, width, depth)
-    return Picture(seconds(message.header.stamp), np.ascontiguousarray(pixels[..., colours]))
+    return rows[:, : width * size].reshape(height, width, size)
 
 
 def joint_target(message: Any) -> JointTarget:

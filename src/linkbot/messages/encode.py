@@ -6,7 +6,7 @@ import colorsys
 import numpy as np
 from builtin_interfaces.msg import Duration, Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from geometry_msgs.msg import Vector3, Wrench, WrenchStamped
+from geometry_msgs.msg import WrenchStamped
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image, JointState, Joy
 from std_msgs.msg import Header, Int16MultiArray, String
@@ -17,7 +17,7 @@ from linkbot.messages.decode import OBJECTS
 from linkbot.values.event import Event
 from linkbot.values.health import Health
 from linkbot.values.scene import Scene, SceneObject
-from linkbot.values.sensing import Joints, JointTarget, Picture
+from linkbot.values.sensing import Depth, Joints, JointTarget, Picture, Wrench
 from linkbot.values.stick import StickReading
 
 ROBOT_FRAME = "base_link"
@@ -44,17 +44,28 @@ def joy(value: StickReading) -> Joy:
     return Joy(header=_header(value.stamp), axes=array.array("f", value.axes), buttons=value.buttons)
 
 
-def wrench(value: StickReading) -> WrenchStamped:
-    force, torque = (Vector3(x=x, y=y, z=z) for x, y, z in value.axes.reshape(2, 3).tolist())
-    return WrenchStamped(header=_header(value.stamp), wrench=Wrench(force=force, torque=torque))
-
-
 def picture(value: Picture) -> Image:
     height, width, _ = value.rgb.shape
     data = array.array("B", value.rgb.tobytes())
     return Image(
         header=_header(value.stamp), height=height, width=width, encoding="rgb8", step=3 * width, data=data
     )
+
+
+def depth(value: Depth) -> Image:
+    height, width = value.metres.shape
+    data = array.array("B", value.metres.astype("<f4").tobytes())
+    return Image(
+        header=_header(value.stamp), height=height, width=width, encoding="32FC1", step=4 * width, data=data
+    )
+
+
+def wrench(value: Wrench) -> WrenchStamped:
+    message = WrenchStamped(header=_header(value.stamp))
+    force, torque = message.wrench.force, message.wrench.torque
+    force.x, force.y, force.z = value.force.tolist()
+    torque.x, torque.y, torque.z = value.torque.tolist()
+    return message
 
 
 def joint_target(value: JointTarget) -> JointTrajectory:

@@ -42,6 +42,7 @@ class Options(Settings, frozen=True, omit_defaults=True):
     ] = "off"
     stick_button: Annotated[int, "The dead-man button on joy; 9 is the left shoulder button."] = 9
     stick_axes: Annotated[str, "The axes that jog forward, left and up, as 1,0,3. A minus reverses one."] = ""
+    depth: Annotated[bool, "Give the built-in simulator's camera a depth image too."] = False
     headless: Annotated[bool, "Open no simulator window."] = False
     video: Annotated[str, "Film the simulator's run through --say or --wav into this MP4 file."] = ""
     record: Annotated[str, "Record the run into this new bag folder."] = ""

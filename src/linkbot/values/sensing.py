@@ -30,3 +30,20 @@ class JointTarget:
     owner: str  # names the motion; while it runs, the arms obey no other
     motion: Motion
     final: bool  # the motion ends with this stretch
+
+
+@dataclass(frozen=True, eq=False)
+class Depth:
+    """Registered to the camera's picture: the same view, at any size."""
+
+    stamp: float
+    metres: NDArray[np.float32]  # along the optical axis; 0 where nothing was measured
+
+
+@dataclass(frozen=True, eq=False)
+class Wrench:
+    """What the world does to a hand, in the frame of the arm's last joint. It may have a steady offset."""
+
+    stamp: float
+    force: Floats  # newtons
+    torque: Floats  # newton metres
