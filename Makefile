@@ -8,7 +8,7 @@ APT := $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq --no-install
 # Only tests and benchmarks use torch. Its CPU build spares gigabytes of CUDA.
 TORCH := torch==2.13.0+cpu
 
-.PHONY: demo test test-backends lint install system
+.PHONY: demo test test-backends bench lint install system
 
 demo: install
 	$(BIN)/linkbot demo
@@ -20,6 +20,12 @@ test: lint
 test-backends: .venv/developing
 	tests/contract/install
 	LINKBOT_ALL_PEERS=1 tests/loopback $(BIN)/pytest tests/contract
+
+# Rewrites the table in docs/speed.md. ONLY=PATTERN times some of its rows.
+bench: .venv/developing
+	test -x /usr/bin/time || { $(APT) time; }
+	$(BIN)/python -m compileall -q src/linkbot
+	PYTHONPATH=$(CURDIR)/benchmarks tests/loopback $(BIN)/python -m speed '$(ONLY)'
 
 lint: .venv/developing
 	$(BIN)/ruff check .

@@ -3,14 +3,11 @@
 import argparse
 import json
 import os
-import re
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 from mcap.reader import make_reader
+from processes import linkbot
 
 from linkbot.evaluation.simulation import Simulation
 from linkbot.nodes.taping import taping
@@ -55,34 +52,19 @@ def repeat(source, folder, seconds, keep):
     return rounds * length
 
 
-def timed(*arguments):
-    """Wall seconds with start-up, peak megabytes, processor seconds, and the output."""
-    began = time.perf_counter()
-    with tempfile.TemporaryFile() as output:
-        child = subprocess.Popen([sys.executable, "-m", "linkbot", *map(str, arguments)], stdout=output)
-        # The peak that `wait4` reports would count this process's memory too.
-        status, peak = Path(f"/proc/{child.pid}/status"), 0
-        while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
-            time.sleep(0.02)
-            peak = int(found[1]) if (found := re.search(r"VmHWM:\s*(\d+)", status.read_text())) else peak
-        assert ended[1] == 0, arguments
-        output.seek(0)
-        return time.perf_counter() - began, peak / 1024, ended[2].ru_utime + ended[2].ru_stime, output.read()
-
-
 def measure(title, bag, seconds, target, commands):
     size = sum(file.stat().st_size for file in bag.iterdir()) / 1e6 * 3600 / seconds
     print(f"{title}: {seconds / 60:.0f} min, {size:.0f} MB an hour on disk (target: 500)")
     for name in commands:
         arguments = [MODEL, bag, "--json"] if name == "eval" else [bag, "--json"]
-        wall, memory, processor, output = timed(name, *arguments)
-        results = json.loads(output)["results"]
+        cost = linkbot(name, *arguments)
+        results = json.loads(cost.output)["results"]
         right = f"{sum(one['right'] for one in results)} of {len(results)} right"
         goal = f"target: {target}x" if name == "eval" else "no target"
         print(
-            f"  {name:7}{seconds / wall:5.0f}x real time "
-            f"({goal}; {seconds / processor:.0f}x by processor time), "
-            f"{memory:.0f} MB of memory (target: 500), {right}, load {os.getloadavg()[0]:.1f}",
+            f"  {name:7}{seconds / cost.seconds:5.0f}x real time "
+            f"({goal}; {seconds / cost.processor_seconds:.0f}x by processor time), "
+            f"{cost.megabytes:.0f} MB of memory (target: 500), {right}, load {os.getloadavg()[0]:.1f}",
             flush=True,
         )
 

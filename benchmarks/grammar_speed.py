@@ -2,20 +2,18 @@
 
 import argparse
 import os
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import grammar_languages
 import numpy as np
+from processes import python
 from threadpoolctl import threadpool_limits
 
 from linkbot.api import grammar
 from linkbot.grammar import paper
 from linkbot.storage.corpus import read_corpus, write_corpus
-from linkbot.values.paths import MODELS
 
 
 def milliseconds(work, cases):
@@ -32,20 +30,6 @@ def show(name, times, target=""):
         f"{name:<52} median {np.median(times):7.1f} ms, 95% {np.percentile(times, 95):7.1f} ms  {target}",
         flush=True,
     )
-
-
-def process(*arguments, text=""):
-    """Seconds and peak MiB of a whole process."""
-    start = time.perf_counter()
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    with subprocess.Popen(
-        [sys.executable, *arguments], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=environment
-    ) as child:
-        child.stdin.write(text.encode())
-        child.stdin.close()
-        _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
 def use(options):
@@ -65,11 +49,6 @@ def use(options):
         "target 50 ms",
     )
     show(f"learn, {len(table.examples)} known", milliseconds(table.learn, lessons), "target 50 ms")
-    for command, line in {"parse": "touch the drum twice", "phrase": "put drum left"}.items():
-        runs = [
-            process("-m", "linkbot", command, MODELS / "table.safetensors", text=line)[0] for _ in range(5)
-        ]
-        show(f"linkbot {command}, with start-up", 1000 * np.array(runs), "target 1000 ms")
 
 
 def peer(options):
@@ -118,14 +97,14 @@ def train(options):
         for size in options.sizes:
             write_corpus(corpus, grammar_languages.corpus("english", speakers=size // 40, most=3))
             script = f"from linkbot.api import grammar as g; g.save({str(model)!r}, g.train({str(corpus)!r}))"
-            seconds, megabytes = process("-c", script)
+            cost = python("-c", script, OPENBLAS_NUM_THREADS="1")
             trained = grammar.load(model)
             unseen = grammar_languages.corpus("english", speakers=10, most=3, seed=1)
             wrong = np.mean(
                 [trained.understand(example.words).meaning != example.meaning for example in unseen]
             )
             print(
-                f"train {size} sentences: {seconds:.1f} s, {megabytes:.0f} MiB (target 2048), "
+                f"train {size} sentences: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB (target 2000), "
                 f"file {model.stat().st_size / 1e6:.1f} MB, error on new speakers {wrong:.1%}",
                 flush=True,
             )

@@ -1,16 +1,14 @@
 """Time and memory of training, adding, scoring and running an MTRNN."""
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
-import time
 import timeit
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import processes
 
 from linkbot.api import motion
 from linkbot.body.bells import bell_episodes
@@ -25,20 +23,10 @@ r.rehearse(model, ("hit", "left", "fast"), dict.fromkeys(model.scene_features, 0
 """
 
 
-def python(*arguments, **environment):
-    """Seconds and peak megabytes of a whole process."""
-    start = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([sys.executable, *arguments], env=os.environ | environment, **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
 def linkbot(title, target, *arguments, **environment):
-    seconds, megabytes = python("-m", "linkbot", *arguments, **environment)
-    print(f"{title}: {seconds:.1f} s, {megabytes:.0f} MB (target: {target})", flush=True)
-    return np.array([seconds, megabytes])
+    cost = processes.linkbot(*arguments, **environment)
+    print(f"{title}: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB (target: {target})", flush=True)
+    return np.array([cost.seconds, cost.megabytes])
 
 
 def best_of(work, number):
@@ -100,7 +88,8 @@ def running(_):
     print(f"One step: {alone * 1e6:.1f} µs by itself, {in_run * 1e6:.1f} µs in a run (target: 50 µs)")
     print(f"Rehearsal: {rehearsal * 1e3:.1f} ms")
     print(f"Naming: {best_of(lambda: motion.name(model, episode.motion), 20) * 1e3:.1f} ms")
-    print(f"From a new process to the first rehearsal: {python('-c', LIVE_START)[0]:.2f} s (target: 1 s)")
+    first = processes.python("-c", LIVE_START).seconds
+    print(f"From a new process to the first rehearsal: {first:.2f} s (target: 1 s)")
 
 
 def updating(_):
