@@ -6,6 +6,7 @@ from functools import cache
 from typing import Literal
 
 import numpy as np
+from msgspec.structs import replace
 
 from linkbot.values.episode import Floats
 from linkbot.values.errors import LinkbotError
@@ -97,6 +98,7 @@ class Limits(Settings, frozen=True):
     speed: float  # radians a second, for any joint
     clearance: float  # metres between parts, and to the table
     tracking: float  # radians by which a joint may lag its command
+    jump: float = 0.2  # radians by which a new stretch of a motion may start away from the last command
 
 
 class Shape(Settings, frozen=True):
@@ -127,6 +129,11 @@ class Robot(Settings, frozen=True):
     parking: tuple[
         dict[str, float], ...
     ] = ()  # from rest to where the arms may go limp, by the joints that move
+
+    @property
+    def on_field(self) -> bool:
+        """Whether it stands on the simulator's open field, in place of at a table."""
+        return self.scene == "field"
 
     @property
     def joint_names(self) -> tuple[str, ...]:
@@ -175,6 +182,34 @@ class Robot(Settings, frozen=True):
         return [known.index(name) for name in names]
 
 
+class Variant(Settings, frozen=True):
+    """Another robot's body in a scene of its own, with joints as fast as its limits and no grippers."""
+
+    like: str
+    scene: str
+    floor: float
+    camera: Camera
+    limits: Limits
+    rest: dict[str, float]
+
+
 @cache
 def load_robot(name: str) -> Robot:
-    return read_named("robots", name, Robot)
+    """A name with a hyphen, such as icub-field, is a variant's."""
+    if "-" not in name:
+        return read_named("robots", name, Robot)
+    variant = read_named("robots", name, Variant)
+    robot = load_robot(variant.like)
+    return replace(
+        robot,
+        name=name,
+        scene=variant.scene,
+        floor=variant.floor,
+        camera=variant.camera,
+        limits=variant.limits,
+        joints=tuple(
+            replace(joint, speed=variant.limits.speed, rest=variant.rest.get(joint.name, joint.rest))
+            for joint in robot.joints
+        ),
+        arms={side: replace(arm, gripper=None) for side, arm in robot.arms.items()},
+    )

@@ -16,11 +16,11 @@ from linkbot.motion.lessons import SAME_SCENE, Lesson, plan_course
 from linkbot.motion.limits import check_steps, checked_episodes, with_joints_of
 from linkbot.motion.model import MotionModel, Scale
 from linkbot.motion.network import Network, Wiring
-from linkbot.motion.practice import Progress, Training, practise
 from linkbot.motion.rehearsal import attempts, moving_steps
 from linkbot.motion.scaling import WIDEST_MOVE, joint_scale
 from linkbot.motion.settings import TrainingSettings
 from linkbot.motion.training import completed
+from linkbot.motion.training_loop import Progress, Training, practise
 from linkbot.values.episode import Episode
 from linkbot.values.errors import LinkbotError
 

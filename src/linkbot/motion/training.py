@@ -11,12 +11,12 @@ from linkbot.motion.lessons import Lesson, plan_course
 from linkbot.motion.limits import check_steps, checked_episodes
 from linkbot.motion.model import MotionModel
 from linkbot.motion.network import Network, Wiring
-from linkbot.motion.practice import Progress, Training, practise
 from linkbot.motion.repertoire import Repertoire
 from linkbot.motion.sampling import resample
 from linkbot.motion.scaling import Ranges, joint_scale, paper_scale, scene_scale
 from linkbot.motion.settings import TrainingSettings
 from linkbot.motion.timing import choose_tick
+from linkbot.motion.training_loop import Progress, Training, practise
 from linkbot.values.episode import Episode
 
 # The bell task has about this many steps of distinct motion, and the paper's network suits it.
