@@ -20,10 +20,12 @@ from linkbot.values.sensing import Joints, Picture
 class Drawing:
     """A copy of the simulated world that is posed and drawn, but never stepped."""
 
-    def __init__(self, spec: Any, size: tuple[int, int], fine: bool = False) -> None:
+    def __init__(self, spec: Any, size: tuple[int, int], fine: bool = False, shadows: bool = False) -> None:
         spec.visual.global_.offwidth, spec.visual.global_.offheight = size
         # Without a graphics card, shadows and smoothed edges cost several times the rest.
-        spec.visual.quality.offsamples, spec.visual.quality.shadowsize = (4, 2048) if fine else (0, 0)
+        spec.visual.quality.offsamples, spec.visual.quality.shadowsize = (
+            (4, 2048) if fine else (0, 1024 * shadows)
+        )
         self.model = spec.compile()
         self.data = mujoco.MjData(self.model)
         try:

@@ -7,9 +7,11 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from linkbot.backends.ware_models import add_ware
 from linkbot.body.description import Robot
 from linkbot.body.layout import Layout, Thing
 from linkbot.body.skeleton import SURROUNDINGS, TABLE_THICKNESS, robot_spec
+from linkbot.body.wares import ware_named
 from linkbot.values.scene import SceneObject
 
 TIME_STEP = 0.004
@@ -43,6 +45,9 @@ def stage_spec(robot: Robot, layout: Layout, objects: Sequence[SceneObject], pai
     spec.geom("table").friction[0] = _TABLE_FRICTION
     spec.geom("table").priority = 1
     for thing in objects:
+        if thing.size and (ware := ware_named(thing.name)):
+            add_ware(spec, thing, ware, layout.thing.mass, painted)
+            continue
         block = _add_block(spec, thing, layout.thing)
         if painted and thing.name in layout.markers:
             _paint(spec, block, thing.name, layout)

@@ -1,16 +1,19 @@
 """The table in front of a robot, as `config/scenes/` describes it."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+from linkbot.body.wares import KINDS, ware_named
 from linkbot.values.errors import LinkbotError
 from linkbot.values.scene import Point, SceneObject, hue_distance, name_objects
 from linkbot.values.settings import Settings, read_named
 from linkbot.values.words import split_words
 
 EMPTY = "none"
+_SPOT = re.compile(r"@\s*(-?\d*\.?\d+)\s*:\s*(-?\d*\.?\d+)")
 
 
 class Table(Settings, frozen=True):
@@ -81,20 +84,36 @@ class Layout(Settings, frozen=True):
         return nearest if hue_distance(hue, self.colours[nearest]) <= self.hue_tolerance else ""
 
     def arrange(self, names: Sequence[str] | str = "") -> tuple[SceneObject, ...]:
-        """The simulator's objects for `--scene red,green`."""
-        wanted = split_words(names if isinstance(names, str) else " ".join(names)) or self.default
+        """The simulator's objects for `--scene red,green`. `red@0.18:0.12` stands at that x and y."""
+        text = names if isinstance(names, str) else " ".join(names)
+        wanted = split_words(_SPOT.sub(" ", text)) or self.default
         room = self.row.most if self.row else len(self.places)
         if len(wanted) > room:
             raise LinkbotError(f"The table has {room} places, and --scene names {len(wanted)} objects.")
         choices = [*self.names, EMPTY]
-        if strangers := [name for name in wanted if name not in choices]:
-            raise LinkbotError(f"--scene has no '{strangers[0]}'; choose from {', '.join(choices)}.")
-        if twice := [name for name in self.markers if wanted.count(name) > 1]:
+        wares = [name for name in wanted if self.thing.mass and ware_named(name)]
+        if strangers := [name for name in wanted if name not in choices + wares]:
+            more = f", or {', '.join(KINDS)} with any number, as in mug7" if self.thing.mass else ""
+            raise LinkbotError(f"--scene has no '{strangers[0]}'; choose from {', '.join(choices)}{more}.")
+        if twice := [name for name in (*self.markers, *wares) if wanted.count(name) > 1]:
             raise LinkbotError(f"--scene names the {twice[0]} twice, and there is only one; name it once.")
         spots = self._spots(len(wanted))
+        for match in _SPOT.finditer(text):
+            x, y = map(float, match.groups())
+            before = split_words(_SPOT.sub(" ", text[: match.start()]))
+            if not (before and self.table.near <= x <= self.table.far and abs(y) <= self.table.half_width):
+                raise LinkbotError(f"--scene has {match[0]}; give a name and x:y on the table, in metres.")
+            spots[len(before) - 1] = (x, y)
         return name_objects(
-            self.standing(name, *spot) for name, spot in zip(wanted, spots, strict=False) if name != EMPTY
+            self.laid(name, *spot) for name, spot in zip(wanted, spots, strict=False) if name != EMPTY
         )
+
+    def laid(self, name: str, x: float, y: float) -> SceneObject:
+        """What the simulator puts at this spot: one of `names`, or a household object such as `mug7`."""
+        thing = self.standing(name, x, y)
+        if ware := ware_named(name):
+            return self.moved(replace(thing, size=(ware.radius, ware.height)), x, y)
+        return thing
 
     def standing(self, name: str, x: float, y: float) -> SceneObject:
         """The object that one of `names` stands for, at this spot of the table."""
@@ -105,7 +124,8 @@ class Layout(Settings, frozen=True):
 
     def moved(self, thing: SceneObject, x: float, y: float) -> SceneObject:
         there = self.standing(thing.name, x, y)
-        return replace(thing, position=there.position, place=there.place)
+        z = self.table.height + thing.size[1] / 2 if thing.size else there.position[2]
+        return replace(thing, position=(*there.position[:2], z), place=there.place)
 
     def _spots(self, count: int) -> list[tuple[float, float]]:
         spots = list(self.places.values())

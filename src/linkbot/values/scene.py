@@ -18,6 +18,8 @@ class SceneObject:
     hue: float  # degrees
     position: Point  # metres in the robot's frame: x forward, y to its left, z up
     place: str = ""  # the named place that it stands on, if any
+    size: tuple[float, float] | None = None  # the radius and height of a thing that is not the layout's own
+    clutter: bool = False  # too large or too small to be one of the table's things
 
 
 @dataclass(frozen=True)
@@ -32,11 +34,11 @@ class Scene:
 def name_objects(things: Iterable[SceneObject]) -> tuple[SceneObject, ...]:
     """Sort from left to right, and tell namesakes apart by place, or else by rank: red_left, red_2."""
     row = sorted(things, key=lambda thing: -thing.position[1])
-    names = Counter(thing.name for thing in row)
+    names = Counter(kind_of(thing.name) for thing in row)
     placed = Counter((thing.name, thing.place) for thing in row if thing.place)
     return tuple(
         replace(thing, name=f"{thing.name}_{thing.place if placed[thing.name, thing.place] == 1 else rank}")
-        if names[thing.name] > 1
+        if names[thing.name] > 1  # never true of a name that tells itself apart already: mug_my
         else thing
         for rank, thing in enumerate(row, 1)
     )

@@ -43,7 +43,7 @@ def find_by_colour(rgb: np.ndarray, view: View, layout: Layout) -> Iterator[Scen
         if _RIGHT_SIZES[0] <= size <= _RIGHT_SIZES[1]:
             yield layout.moved(thing, *thing.position[:2])
         elif thing.name not in taken:
-            yield thing
+            yield replace(thing, clutter=True)
         elif size > 1:  # a red book leaves the name to the red block, but is still in the way
             yield replace(thing, name=layout.thing.noun, colour="")
 
@@ -102,23 +102,29 @@ def _patches(rgb: np.ndarray, table: np.ndarray) -> Iterator[tuple[np.ndarray, f
     light = _light(smooth[::4, ::4], table[::4, ::4])
     if light is None:
         return
-    gain = np.minimum(light.max() / light, _LARGEST_CAST).astype(np.float32)
-    hue, saturation, brightness = cv2.split(cv2.cvtColor(smooth * gain, cv2.COLOR_RGB2HSV))
+    gain = np.minimum(light.max() / light, _LARGEST_CAST)
+    balanced = cv2.transform(smooth.astype(np.float32), np.diag(gain))
+    hue, saturation, brightness = cv2.split(cv2.cvtColor(balanced, cv2.COLOR_RGB2HSV))
     coloured = (
         table & (saturation > _MIN_SATURATION) & (brightness > max(_MIN_BRIGHTNESS * light.max(), _DARKEST))
     )
+    # Most of the image has no colour, so the rest of the work is done around what has.
+    x, y, across, down = cv2.boundingRect(cv2.dilate(coloured.astype(np.uint8), _NEIGHBOURS))
+    if not across:
+        return
+    hue, coloured, smooth = (image[y : y + down, x : x + across] for image in (hue, coloured, smooth))
     cos, sin = cv2.polarToCart(np.ones_like(hue), hue, angleInDegrees=True)
     turn = cv2.magnitude(*(cv2.morphologyEx(wave, cv2.MORPH_GRADIENT, _NEIGHBOURS) for wave in (cos, sin)))
     mask = cv2.morphologyEx((coloured & (turn < 2 * _HUE_EDGE)).astype(np.uint8), cv2.MORPH_OPEN, _NEIGHBOURS)
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask, connectivity=4)
     for label in range(1, count):
-        left, top, width, height, _ = boxes[label]
+        left, top, width, height, _ = boxes[label].tolist()
         box = np.s_[top : top + height, left : left + width]
         inside = labels[box] == label
         outlines, _ = cv2.findContours(
-            inside.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(int(left), int(top))
+            inside.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(x + left, y + top)
         )
-        unclipped = inside & (smooth[box].max(axis=2) <= _CLIPPED)
+        unclipped = inside & (cv2.inRange(smooth[box], (0, 0, 0), (_CLIPPED,) * 3) > 0)
         sound = np.count_nonzero(unclipped) > 0.25 * np.count_nonzero(inside)
         used = unclipped if sound else inside
         mean = math.degrees(math.atan2(sin[box][used].sum(), cos[box][used].sum())) % 360
