@@ -172,6 +172,10 @@ class Robot(Settings, frozen=True):
         closed = np.abs(thumb + np.array(fingers)) / gripper.squeeze
         return bool(closed.min() < 1 and closed.max() < 2.5)
 
+    @property
+    def arm_joints(self) -> tuple[str, ...]:
+        return tuple(name for arm in self.arms.values() for name in arm.joints)
+
     def columns(self, names: Sequence[str]) -> list[int]:
         """Where the named joints are in a pose of the whole robot."""
         known = self.joint_names
