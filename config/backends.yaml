@@ -4,7 +4,7 @@
 #   hears:    the robot's microphones feed `audio`, in place of this computer's
 #   sim_time: it publishes /clock, and every node follows that
 #   remap:    our name for a topic, and the robot's own
-mujoco: {robots: [nao, icub]}
+mujoco: {robots: [nao, icub, icub-field]}
 gazebo: {robots: [nao, icub], sim_time: true}
 webots: {robots: [nao], sim_time: true}
 qi: {robots: [nao], real: true, speaks: true, hears: true}

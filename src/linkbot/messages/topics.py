@@ -61,5 +61,6 @@ TOPICS = {
     "arrangement": Topic(_TEXT, "text", "state", depth=1),
     "restage": Topic("visualization_msgs/MarkerArray", "scene"),
     "guide": Topic(_JOINTS, "joints"),
+    "field": Topic(_TEXT, "text"),  # hide, show or move the goal
     "world": Topic(_JOINTS, "joints", "sensor", depth=1),
 }

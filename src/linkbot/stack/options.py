@@ -13,7 +13,9 @@ from linkbot.values.settings import Settings, read_settings
 
 
 class Options(Settings, frozen=True, omit_defaults=True):
-    robot: Annotated[Literal["nao", "icub"], "The robot."] = "nao"
+    robot: Annotated[
+        Literal["nao", "icub", "icub-field"], "The robot; icub-field throws and aims, in the simulator only."
+    ] = "nao"
     backend: Annotated[
         Literal["mujoco", "gazebo", "webots", "qi", "naoqi", "yarp"], "The robot's driver, or a simulator."
     ] = "mujoco"
