@@ -3,7 +3,7 @@
 from linkbot.messages.topics import TOPICS
 from linkbot.storage.bags.types import full_name, pack, parse
 
-_NEVER = ("clock", "world", "restage")  # of no use afterwards
+_NEVER = ("clock", "world", "restage", "left_wrench", "right_wrench")  # of no use afterwards
 
 
 def recorded_topics(audio: bool, images: bool, listening: bool) -> dict[str, str]:
@@ -12,7 +12,7 @@ def recorded_topics(audio: bool, images: bool, listening: bool) -> dict[str, str
     return {
         name: "audio" if name == "microphone" else name
         for name, topic in TOPICS.items()
-        if name not in _NEVER and personal.get(name, images or topic.codec != "picture")
+        if name not in _NEVER and personal.get(name, images or topic.codec not in ("picture", "depth"))
     }
 
 
