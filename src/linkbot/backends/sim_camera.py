@@ -7,6 +7,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from linkbot.backends.sim_senses import measured_depth
 from linkbot.backends.stage import stage_spec
 from linkbot.body.description import Robot
 from linkbot.body.layout import Layout
@@ -65,6 +66,15 @@ class Drawing:
         mujoco.mjr_readPixels(pixels, None, self._frame, self._context)
         return pixels[::-1].copy()
 
+    def distances(self) -> np.ndarray:
+        """Metres along the optical axis, for each pixel of what was last drawn."""
+        buffer = np.empty((self._frame.height, self._frame.width), np.float32)
+        self._opengl.make_current()
+        mujoco.mjr_readPixels(None, buffer, self._frame, self._context)
+        near, far = self.model.stat.extent * np.array([self.model.vis.map.znear, self.model.vis.map.zfar])
+        metres: np.ndarray = float(near) / (1 - buffer[::-1] * float(1 - near / far))
+        return metres
+
     def close(self) -> None:
         if self._open:
             self._open = False
@@ -101,7 +111,13 @@ class SimCamera(Part):
         if self._pixels is None or np.abs(world.angles - self.drawing.data.qpos).max() > 1e-4:
             self.drawing.pose(world.angles)
             self._pixels = self.drawing.draw()
+        if "depth" in self.writes:
+            self.send("depth", measured_depth(world.stamp, self.drawing.distances(), self._noise))
         self.send("image", Picture(world.stamp, self._pixels))
+
+    def with_depth(self) -> "SimCamera":
+        self.writes, self._noise = (*self.writes, "depth"), np.random.default_rng(0)
+        return self
 
     def close(self, now: float) -> None:
         self.drawing.close()

@@ -12,8 +12,9 @@ from linkbot.body.layout import Layout
 from linkbot.values.episode import Floats
 from linkbot.values.part import Part, Send
 from linkbot.values.scene import Scene, SceneObject, name_objects
-from linkbot.values.sensing import Joints, Picture
+from linkbot.values.sensing import Depth, Joints, Picture
 from linkbot.vision.colours import find_by_colour
+from linkbot.vision.depth import DepthSense
 from linkbot.vision.markers import find_by_marker
 from linkbot.vision.memory import Memory
 from linkbot.vision.view import View
@@ -32,7 +33,11 @@ class Watcher(Part):
         self._kinematics = Kinematics(robot, layout.table)
         self._poses: deque[Joints] = deque(maxlen=100)
         self._memory = Memory(layout)
+        self._depth = DepthSense(layout.thing)
         self._looked_at = -math.inf
+
+    def on_depth(self, depth: Depth, now: float) -> None:
+        self._depth.add(depth, now)
 
     def on_joint_states(self, joints: Joints, now: float) -> None:
         self._poses.append(joints)
@@ -43,9 +48,9 @@ class Watcher(Part):
         self._looked_at = now
         # Some cameras leave the stamp at zero.
         stamp = picture.stamp or now
-        self.send("scene", Scene(stamp, self.look(picture.rgb, self._pose_at(stamp))))
+        self.send("scene", Scene(stamp, self.look(picture.rgb, self._pose_at(stamp), stamp)))
 
-    def look(self, rgb: np.ndarray, pose: Floats) -> tuple[SceneObject, ...]:
+    def look(self, rgb: np.ndarray, pose: Floats, stamp: float = 0.0) -> tuple[SceneObject, ...]:
         """The objects on the table, and those in a hand, which stand on no place."""
         small = resized(rgb, COLOUR_WIDTH)
         view = View(self._kinematics, pose, (small.shape[0], small.shape[1]))
@@ -60,7 +65,7 @@ class Watcher(Part):
         seen = list(find_by_colour(small, view, self._layout))
         if self._layout.markers:
             seen += find_by_marker(resized(rgb, self._robot.camera.size[0]), view, self._layout)
-        return name_objects(self._memory.update(seen, view))
+        return name_objects(self._memory.update(self._depth.refined(seen, view, stamp), view))
 
     def fault(self, now: float) -> str:
         return "No camera image arrives on `image`." if now - self._looked_at > _BLIND else ""
