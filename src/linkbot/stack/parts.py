@@ -62,8 +62,10 @@ def planner(setup: Setup) -> "Planner":
     if files := choose_models(setup).motions:
         from linkbot.cores.learned import LearnedMotions
         from linkbot.storage.motion_model import load_motion_model
+        from linkbot.storage.practised import PracticeBook
 
-        learned = LearnedMotions([load_motion_model(file) for file in files], guard, setup.layout)
+        practised = PracticeBook(setup.profile, setup.options.robot).read()
+        learned = LearnedMotions([load_motion_model(file) for file in files], guard, setup.layout, practised)
     return Planner(learned, Skills(setup.robot, setup.layout), guard)
 
 

@@ -11,6 +11,7 @@ import msgspec
 from linkbot.stack.models import choose_models
 from linkbot.stack.options import Options
 from linkbot.stack.setup import Setup
+from linkbot.storage.practised import PracticeBook
 from linkbot.values.errors import LinkbotError
 
 MANIFEST = "linkbot.yaml"
@@ -57,6 +58,7 @@ def profile_files(setup: Setup) -> dict[str, bytes]:
     files = [
         *sorted(profile.folder.glob(f"lessons/[0-9]*-{robot}-*.txt")),
         *sorted(profile.demonstrations(robot).rglob("[!.]*.csv")),
+        *PracticeBook(profile, robot).files(),
         setup.calibration_file,
         *(
             [setup.calibration_file.with_name(model)]
