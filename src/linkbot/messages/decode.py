@@ -132,7 +132,7 @@ def _scene_object(marker: Any) -> SceneObject:
     hue = 360 * colorsys.rgb_to_hsv(marker.color.r, marker.color.g, marker.color.b)[0]
     at = marker.pose.position
     size = (marker.scale.x / 2, marker.scale.z) if marker.type == _CYLINDER else None
-    return SceneObject(marker.text, colour, hue, (at.x, at.y, at.z), place, size)
+    return SceneObject(marker.text, colour, hue, (at.x, at.y, at.z), place, size, clutter=marker.color.a < 1)
 
 
 def _number(digits: str) -> int:

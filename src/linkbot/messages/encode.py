@@ -114,7 +114,7 @@ def _marker(header: Header, number: int, thing: SceneObject) -> Marker:
         marker.type, marker.scale.z = Marker.CYLINDER, float(thing.size[1])
         marker.scale.x = marker.scale.y = 2.0 * thing.size[0]
     marker.color.r, marker.color.g, marker.color.b = colorsys.hsv_to_rgb(thing.hue / 360, 1.0, 1.0)
-    marker.color.a = 1.0
+    marker.color.a = 0.5 if thing.clutter else 1.0
     return marker
 
 
