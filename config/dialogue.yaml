@@ -11,6 +11,8 @@ openings:
   learn_gesture: [learn my gesture for, learn a gesture for]
   imagine: [imagine that you, imagine you, imagine]
   delete: [forget the lesson]
+  show_object: [this is]
+  forget_object: [forget the object]
   practise: [practise, practice]
 
 # Words that may stand around any of the sentences below.
@@ -22,6 +24,8 @@ intents:
   disagree: ["no", wrong]
   cancel: [cancel, never mind, skip]
   again: [again, show me again]
+  name_object: [what is this, what's this, what is that, what's that]
+  list_objects: [what objects do you know, which objects do you know, list your objects]
   aim: [aim, aim at the goal, find the goal]
   keep_aiming: [keep aiming, keep aiming at the goal]
   locate_goal: [where is the goal]
