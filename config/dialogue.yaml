@@ -11,6 +11,7 @@ openings:
   learn_gesture: [learn my gesture for, learn a gesture for]
   imagine: [imagine that you, imagine you, imagine]
   delete: [forget the lesson]
+  locate: [where is, where's]
   show_object: [this is]
   forget_object: [forget the object]
   practise: [practise, practice]

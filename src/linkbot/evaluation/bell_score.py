@@ -9,7 +9,9 @@ import numpy as np
 from linkbot.body import bells
 from linkbot.body.kinematics import Kinematics
 from linkbot.evaluation.simulation import Simulation
+from linkbot.stack.setup import Setup
 from linkbot.values.episode import Floats
+from linkbot.values.scene import SceneObject
 from linkbot.values.sensing import Joints
 
 _AIM_TIME = 1.0  # seconds for which a pointing ray must pass through the bell
@@ -36,37 +38,27 @@ def score_bells(**options: object) -> Iterator[BellTrial]:
                     yield judge.trial(f"{verb} {bell} {speed}", verb, side, speed)
 
 
-class BellJudge:
+class BellRules:
     """Judges from the simulator's contacts and measured joints, never from what the stack believes."""
 
-    def __init__(self, simulation: Simulation) -> None:
-        self._simulation, self._setup = simulation, simulation.setup
-        self._kinematics = Kinematics(self._setup.robot, self._setup.layout.table)
-        self._joints: list[Joints] = []
-        simulation.lockstep.tap("joint_states", self._joints.append)
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._kinematics = Kinematics(setup.robot, setup.layout.table)
 
-    def trial(self, sentence: str, verb: str, side: str, speed: str) -> BellTrial:
-        """Say the sentence, and expect this behaviour."""
-        self._joints.clear()
-        start = self._simulation.lockstep.now
-        events = self._simulation.say(sentence)
-        seconds = self._simulation.lockstep.now - start
-        bell = next(thing for thing in self._setup.objects if thing.place == side)
-        touched = [event["object"] for event in events if event.kind == "touched"]
-        poses = np.array([joints.angles for joints in self._joints])
-        if not any(event.kind == "done" for event in events):
-            fault = f"not done: {events[-1]['text'] or events[-1]['reason']}"
-        elif touched != [bell.name] * (verb == "hit"):
-            fault = f"touched {', '.join(touched) or 'nothing'}"
-        elif verb == "point" and self._aimed(poses, side, np.array(bell.position)) * seconds < _AIM_TIME:
-            fault = "did not aim at the bell"
-        elif self._other_arm_strays(poses, side):
-            fault = "moved the other arm"
-        elif abs(seconds / bells.bell_motion(verb, side, speed).duration - 1) > _PACE:
-            fault = f"took {seconds:.1f} s"
-        else:
-            fault = ""
-        return BellTrial(self._setup.options.scene, sentence, fault, seconds)
+    def fault(
+        self, verb: str, bell: SceneObject, speed: str, poses: Floats, touched: list[str], seconds: float
+    ) -> str:
+        """What is wrong with these poses as that behaviour; empty if nothing."""
+        side = bell.place
+        if touched != [bell.name] * (verb == "hit"):
+            return f"touched {', '.join(touched) or 'nothing'}"
+        if verb == "point" and self._aimed(poses, side, np.array(bell.position)) * seconds < _AIM_TIME:
+            return "did not aim at the bell"
+        if self._other_arm_strays(poses, side):
+            return "moved the other arm"
+        if abs(seconds / bells.bell_motion(verb, side, speed).duration - 1) > _PACE:
+            return f"took {seconds:.1f} s"
+        return ""
 
     def _aimed(self, poses: Floats, side: str, bell: Floats) -> float:
         """The share of the time for which the hand's ray passes within half a radius of the bell's middle."""
@@ -79,3 +71,26 @@ class BellJudge:
         robot = self._setup.robot
         other = robot.columns(next(arm for name, arm in robot.arms.items() if name != side).joints)
         return bool(np.abs(poses - robot.rest_pose)[:, other].max() > _STILL)
+
+
+class BellJudge(BellRules):
+    def __init__(self, simulation: Simulation) -> None:
+        super().__init__(simulation.setup)
+        self._simulation = simulation
+        self._joints: list[Joints] = []
+        simulation.lockstep.tap("joint_states", self._joints.append)
+
+    def trial(self, sentence: str, verb: str, side: str, speed: str) -> BellTrial:
+        """Say the sentence, and expect this behaviour."""
+        self._joints.clear()
+        start = self._simulation.lockstep.now
+        events = self._simulation.say(sentence)
+        seconds = self._simulation.lockstep.now - start
+        bell = next(thing for thing in self._setup.objects if thing.place == side)
+        touched = [event["object"] for event in events if event.kind == "touched"]
+        poses = np.array([joints.angles for joints in self._joints])
+        if any(event.kind == "done" for event in events):
+            fault = self.fault(verb, bell, speed, poses, touched, seconds)
+        else:
+            fault = f"not done: {events[-1]['text'] or events[-1]['reason']}"
+        return BellTrial(self._setup.options.scene, sentence, fault, seconds)
