@@ -7,6 +7,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from linkbot.backends.field import add_field
 from linkbot.backends.ware_models import add_ware
 from linkbot.body.description import Robot
 from linkbot.body.layout import Layout, Thing
@@ -44,6 +45,9 @@ def stage_spec(robot: Robot, layout: Layout, objects: Sequence[SceneObject], pai
     spec.option.cone, spec.option.impratio = mujoco.mjtCone.mjCONE_ELLIPTIC, 3000
     spec.geom("table").friction[0] = _TABLE_FRICTION
     spec.geom("table").priority = 1
+    if robot.on_field:
+        add_field(spec, layout)
+        return spec
     for thing in objects:
         if thing.size and (ware := ware_named(thing.name)):
             add_ware(spec, thing, ware, layout.thing.mass, painted)

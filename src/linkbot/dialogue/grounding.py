@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from linkbot.body.layout import Layout
+from linkbot.body.strays import claim_places
 from linkbot.dialogue.forms import Forms
 from linkbot.dialogue.language import Language
 from linkbot.dialogue.lexicon import bare_meaning
@@ -89,10 +90,12 @@ class Grounding:
         if not self.table_known:
             raise RefusalError(UNMEASURED)
         words = (predicate.name, *predicate.arguments)
+        # Only the core knows whether a motion was practised for a thing that is off its place.
+        placed = objects and claim_places(self.layout, objects)
         if self.forms.whole(words):
-            return self._learned(words, objects)
+            return self._learned(words, placed)
         if completions := self.forms.completions(words):
-            raise self._ask_for_word(completions, objects)
+            raise self._ask_for_word(completions, placed)
         if predicate.name in self.skills and predicate.arguments:
             return self._skill(predicate, objects)
         raise RefusalError(f'I cannot do "{predicate}".')
