@@ -13,8 +13,8 @@ from linkbot.evaluation.motion_scores import Scores, score
 from linkbot.evaluation.motion_sweep import Trial, sweep
 from linkbot.motion import extension, naming, rehearsal, training
 from linkbot.motion.model import MotionModel
-from linkbot.motion.practice import Progress, Training
 from linkbot.motion.settings import PRESETS, TrainingSettings
+from linkbot.motion.training_loop import Progress, Training
 from linkbot.storage import demonstrations
 from linkbot.storage.motion_model import load_motion_model, save_motion_model
 from linkbot.values.episode import Episode, Motion

@@ -1,14 +1,16 @@
 """The two ways to train. Each is a generator that changes the model's weights, one update a turn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from linkbot.motion.lessons import Lesson
 from linkbot.motion.model import MotionModel
+from linkbot.motion.network import Network, Singles
 from linkbot.motion.soap import Soap
 from linkbot.motion.streams import LONGEST_WAIT, SHORTEST_WAIT, Plan, Streams
-from linkbot.motion.unroll import Unroll
+from linkbot.motion.unroll import Unroll, Window
 from linkbot.values.episode import Floats
 
 STREAMS = 16
@@ -16,6 +18,27 @@ _WARM_UP = 50  # updates
 _HASTE = (1, 1, 1, 8)  # for each layer; log variances have far to go
 _SEQUENCES, _EPISODES = 72, 20  # the paper's
 _MOMENTUM = 0.9
+
+
+class Descent:
+    """SOAP on each layer of a network, with a rate that falls to nothing over `updates`."""
+
+    def __init__(self, network: Network, updates: int, rate: float, decay: float) -> None:
+        self._wiring, self._updates, self._rate, self._decay = network.wiring, updates, rate, decay
+        self._optimisers = [Soap(network.weights[block]) for block in network.wiring.blocks]
+        self._usual_norm = np.inf
+
+    def step(self, gradient: Singles, update: int) -> None:
+        # A rare bifurcation gives a huge gradient, which would swamp the optimiser's memory.
+        wiring, usual = self._wiring, self._usual_norm
+        norm = float(np.linalg.norm(gradient[:, : wiring.units])) + 1e-20
+        if not np.isfinite(norm):
+            return
+        gradient[:, : wiring.units + wiring.outputs] *= min(1, 2 * usual / norm)
+        self._usual_norm = 0.9 * usual + 0.1 * min(norm, 2 * usual) if update else norm
+        rate = self._rate * min((update + 1) / _WARM_UP, 1 - update / self._updates)
+        for optimiser, block, haste in zip(self._optimisers, wiring.blocks, _HASTE, strict=True):
+            optimiser.step(gradient[block], haste * rate, self._decay / haste)
 
 
 def tuned(
@@ -27,9 +50,9 @@ def tuned(
     usual = int(np.average(streams.lengths, weights=shares))
     steps = max(2 * usual, max(streams.lengths)) + 4 * SHORTEST_WAIT
     unroll = Unroll(network, steps, STREAMS, closed_loop=True)
-    optimisers = [Soap(network.weights[block]) for block in network.wiring.blocks]
+    descent = Descent(network, updates, settings.learning_rate, settings.weight_decay)
     jitter = settings.state_noise * random.standard_normal((4 * steps, *unroll.potentials.shape), np.float32)
-    plans, usual_norm = _packed(streams.lengths, shares, steps, random), np.inf
+    plans = _packed(streams.lengths, shares, steps, random)
     for update in range(updates):
         # One stream only waits, for several windows on end, and it begins as `settled` does: blank.
         idle = update // 3 % STREAMS
@@ -41,16 +64,23 @@ def tuned(
         ]
         window = streams.window(chosen, steps)
         error = unroll.forward(window, jitter[random.integers(3 * steps) :][:steps])
-        gradient = unroll.backward(window)
-        # A rare bifurcation gives a huge gradient, which would swamp the optimiser's memory.
-        norm = float(np.linalg.norm(gradient[:, : network.wiring.units])) + 1e-20
-        if np.isfinite(norm):
-            gradient[:, : network.wiring.units + network.wiring.outputs] *= min(1, 2 * usual_norm / norm)
-            usual_norm = 0.9 * usual_norm + 0.1 * min(norm, 2 * usual_norm) if update else norm
-            rate = settings.learning_rate * min((update + 1) / _WARM_UP, 1 - update / updates)
-            for optimiser, block, haste in zip(optimisers, network.wiring.blocks, _HASTE, strict=True):
-                optimiser.step(gradient[block], haste * rate, settings.weight_decay / haste)
+        descent.step(unroll.backward(window), update)
         yield error
+
+
+def fit(network: Network, windows: Iterable[Window], updates: int, rate: float, fresh: int = STREAMS) -> None:
+    """Closed-loop training of a network that is no controller, on windows of `STREAMS` streams.
+
+    The first `fresh` streams begin each window blank, and the others carry their state over.
+    """
+    descent, unroll = Descent(network, updates, rate, decay=0.01), None
+    with threadpool_limits(1):
+        for update, window in zip(range(updates), windows, strict=False):
+            steps = len(window.inputs) - network.delay + 1
+            unroll = unroll or Unroll(network, steps, STREAMS, closed_loop=True)
+            unroll.restart(slice(fresh))
+            unroll.forward(window, np.zeros((steps, *unroll.potentials.shape), np.float32))
+            descent.step(unroll.backward(window), update)
 
 
 def paper(

@@ -18,6 +18,7 @@ class Window:
 
     inputs: Singles  # step, stream, input
     spread: Singles  # step, stream, joint: the variance among the repeats that a target is the mean of
+    gains: Singles | None = None  # step, stream, output: each output is scored times this; 0 leaves it free
 
 
 class Unroll:
@@ -58,7 +59,9 @@ class Unroll:
             self.outputs,
             self._fed_back,
         )
-        errors = np.subtract(self.outputs[lag:], window.inputs[lag:, :, : wiring.outputs], self._blame[lag:])
+        gains = np.float32(1) if window.gains is None else window.gains[lag:]
+        targets = window.inputs[lag:, :, : wiring.outputs]
+        errors = np.multiply(gains, gains * self.outputs[lag:] - targets, self._blame[lag:])
         return float(np.vdot(errors, errors)) / errors.size
 
     def backward(self, window: Window) -> Singles:
