@@ -29,6 +29,9 @@ class Part:
     def tell(self, topic: str, kind: str, now: float, instruction: int = 0, **fields: str) -> None:
         self.send(topic, Event(now, kind, instruction, fields))
 
+    def recover(self, now: float) -> None:
+        """Called first of all if this part takes the place of one that died in mid-run."""
+
     def tick(self, now: float) -> None:
         """Called every `period`."""
 
