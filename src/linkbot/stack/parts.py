@@ -15,13 +15,13 @@ if TYPE_CHECKING:
     from linkbot.cores.core import LanguageCore
     from linkbot.cores.planner import Planner
     from linkbot.dialogue.supervisor import Supervisor
-    from linkbot.vision.watcher import Watcher
 
 
 def bridge(setup: Setup) -> list[Part]:
     """The bridge, and whatever else needs its link to the robot."""
     from linkbot.backends.backend import Backend
     from linkbot.backends.bridge import Bridge
+    from linkbot.backends.field import Groundsman
     from linkbot.backends.simulator import Simulator, Stagehand
     from linkbot.body.guard import Guard
     from linkbot.speech.mouth import Mouth
@@ -32,6 +32,8 @@ def bridge(setup: Setup) -> list[Part]:
     if options.backend == "mujoco":
         backend = Simulator(link)
         beside.append(Stagehand(backend, options.scene))
+        if setup.robot.on_field:
+            beside.append(Groundsman(backend))
     else:
         backend = importlib.import_module(f"linkbot.backends.{options.backend}").connect(link)
     if backend.voice:
@@ -46,13 +48,18 @@ def sim_camera(setup: Setup) -> "SimCamera":
     return SimCamera(setup.send, setup.robot, setup.layout, setup.objects)
 
 
-def vision(setup: Setup) -> "Watcher":
+def vision(setup: Setup) -> Part:
+    if setup.robot.on_field:
+        from linkbot.stack.field import spotter
+
+        return spotter(setup)
     from linkbot.vision.watcher import Watcher
 
     return Watcher(setup.send, setup.robot, setup.layout)
 
 
 def planner(setup: Setup) -> "Planner":
+    from linkbot.body.aiming import FieldSkills
     from linkbot.body.guard import Guard
     from linkbot.body.skills import Skills
     from linkbot.cores.planner import Planner
@@ -66,7 +73,8 @@ def planner(setup: Setup) -> "Planner":
 
         practised = PracticeBook(setup.profile, setup.options.robot).read()
         learned = LearnedMotions([load_motion_model(file) for file in files], guard, setup.layout, practised)
-    return Planner(learned, Skills(setup.robot, setup.layout), guard)
+    skills = FieldSkills if setup.robot.on_field else Skills
+    return Planner(learned, skills(setup.robot, setup.layout), guard)
 
 
 def language_core(setup: Setup) -> "LanguageCore":
