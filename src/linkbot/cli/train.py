@@ -23,6 +23,13 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 @click.option(
     "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="Motions: change a setting. Repeats."
 )
+@click.option(
+    "--imagine",
+    "wishes",
+    multiple=True,
+    metavar="SENTENCE",
+    help='Motions: also learn one never shown, as "throw left" or "throw fast = throw x3". Repeats.',
+)
 @topic_option
 def command(
     data: tuple[str, ...],
@@ -31,6 +38,7 @@ def command(
     preset: str,
     add_to: Path | None,
     assignments: tuple[str, ...],
+    wishes: tuple[str, ...],
     topic: tuple[str, ...],
 ) -> None:
     """Train a model.
@@ -42,15 +50,15 @@ def command(
     if isinstance(source, str) and _is_corpus(Path(source)):
         from linkbot.cli._corpus import train_corpus
 
-        if add_to or assignments:
+        if add_to or assignments or wishes:
             raise LinkbotError(
-                f"{source} is a corpus, and --add-to and --set are for motions; leave them out."
+                f"{source} is a corpus, and --imagine, --add-to and --set are for motions; leave them out."
             )
         train_corpus(Path(source), out, seed, preset)
     else:
         from linkbot.cli import _motion
 
-        _motion.train(source, out, seed, preset, assignments, add_to)
+        _motion.train(source, out, seed, preset, assignments, add_to, wishes)
 
 
 def _is_corpus(path: Path) -> bool:
