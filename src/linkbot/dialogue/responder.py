@@ -183,25 +183,20 @@ class Responder:
         reading = self.read(meant)
         if not reading.sure:
             raise RefusalError("I am not sure of that either. Please put it more simply.")
-        if (
-            last is None
-            or not last.words
-            or last.words == meant
-            or correction.stamp - last.stamp > _CORRECTABLE
-            or self._changed_mind(last.words, reading.meaning)
-        ):
+        recent = last and last.words not in ((), meant) and correction.stamp - last.stamp <= _CORRECTABLE
+        earlier = self._understood(last.words) if last and recent else None
+        if not (last and recent) or (earlier and _misspoke(last.words, earlier, reading.meaning)):
             self._command(Sentence(correction.instruction, meant, correction.stamp, correction.guessed))
+        elif earlier and earlier.sure and not (last.guessed or correction.guessed):
+            self.tutor.overrule(last.words, reading.meaning)
         else:
             self.tutor.correct(last.words, reading.meaning, last.guessed, correction.guessed)
 
-    def _changed_mind(self, words: Words, meant: Meaning) -> bool:
-        """Whoever says "left" and meant "right" misspoke; learning that would spoil the word."""
+    def _understood(self, words: Words) -> Reading | None:
         try:
-            understood = self.read(words).meaning
+            return self.read(words)
         except RefusalError:
-            return False
-        before, after = arguments(understood), arguments(meant)
-        return bool((before - after) & set(words) and after - before - set(words))
+            return None
 
     def _serve(self, intent: str, interrupts: bool) -> None:
         talk, tutor = self.talk, self.tutor
@@ -228,3 +223,11 @@ class Responder:
             talk.say("I am ready.")
         else:
             raise RefusalError("I cannot do that in this run.")
+
+
+def _misspoke(words: Words, understood: Reading, meant: Meaning) -> bool:
+    """Whoever says "left" and meant "right" misspoke; learning that would spoil the word."""
+    parts = (lambda meaning: set(bare_words(meaning))) if understood.sure else arguments
+    before, after = parts(understood.meaning), parts(meant)
+    swapped = (before - after) & set(words) and after - before - set(words)
+    return bool(swapped) or (understood.sure and understood.meaning == meant)
