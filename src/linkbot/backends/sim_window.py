@@ -98,7 +98,7 @@ class SimWindow(Part):
         point = body.xpos + body.xmat.reshape(3, 3) @ mouse.localpos
         jacobian = np.zeros((3, self._model.nv))
         mujoco.mj_jac(self._model, self._data, jacobian, None, point, mouse.select)
-        names = tuple(name for arm in self._robot.arms.values() for name in arm.joints)
+        names = self._robot.arm_joints
         columns = self._robot.columns(names)
         arms = jacobian[:, columns]
         step = arms.T @ np.linalg.solve(arms @ arms.T + _DAMPING * np.eye(3), mouse.refselpos - point)
