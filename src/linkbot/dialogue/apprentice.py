@@ -1,4 +1,4 @@
-"""Teaching by hand: the user names a motion and guides the limp arms through it."""
+"""The user names a motion and shows it: by guiding the limp arms, or by steering them with a stick."""
 
 import math
 from collections.abc import Callable
@@ -25,47 +25,61 @@ class Apprentice:
     ) -> None:
         """`reload` brings the dialogue's words up to date with the model files."""
         self._talk, self._lessons, self.shown, self._reload = talk, lessons, shown, reload
-        self.can_relax = False
+        self.can_relax = self.by_stick = False
         self.name: Words = ()  # of the motion that is being shown
         self.last_shown: tuple[float, Words] = (-math.inf, ())
         self._kept = 0
         self._limp_at = math.inf
+        self._astray = False  # a stick may have left the arms away from rest
         if not lessons.frozen and shown.out_of_date():
             shown.train()  # an earlier run ended before it was done
 
     def begin(self, name: Words, heard_surely: bool = True) -> None:
         talk = self._talk
         self._lessons.check_learning()
-        if not self.can_relax:
-            raise RefusalError("My arms cannot go limp through this link.")
+        if self.by_stick and not talk.grounding.table_known:
+            raise RefusalError(UNMEASURED)
+        if not (self.can_relax or self.by_stick):
+            raise RefusalError(
+                "My arms cannot go limp through this link. Start me with a stick to steer them."
+            )
         if not name:
             talk.listen("What is the motion called?", partial(self.begin, heard_surely=False))
             return
         self._check_name(name)
         if heard_surely:
-            self._go_limp(name)
+            self._start(name)
         else:
             talk.confirm(
                 f'I heard "{" ".join(name)}". Is that right?',
-                partial(self._go_limp, name),
+                partial(self._start, name),
                 partial(self.begin, ()),
             )
 
     def see(self, motion: Motion) -> None:
-        """The core has cut a motion out of the limp arms' readings."""
+        """A motion was cut out of the limp arms' readings, or out of the stick's commands."""
         talk = self._talk
         if talk.state != "watching":
             return
         talk.settle()
+        self._astray = self.by_stick
         talk.confirm(
             f"That took {motion.duration:.0f} seconds. Shall I keep it?", partial(self._keep, motion)
         )
 
     def advance(self) -> None:
         """Called when the robot has nothing else to do."""
-        self._talk.turn.watch()
-        if self._limp_at == math.inf:
-            self._talk.say(f'Show me again, or say "that is all". I have {self._kept} of {REPEATS}.')
+        talk = self._talk
+        if self._astray:
+            self._astray = False
+            talk.say("I am moving slowly to my rest pose.")
+            talk.order("rest")
+            return
+        talk.turn.watch()
+        if self.by_stick and not self._kept:
+            talk.say("Hold the button, and steer me through the motion. Let go when it is done.")
+        elif self._limp_at == math.inf:
+            talk.say(f'Show me again, or say "that is all". I have {self._kept} of {REPEATS}.')
 
     def end(self) -> None:
         if not self.name:
@@ -120,8 +134,11 @@ class Apprentice:
         if taken:
             raise RefusalError("That sentence already means something to me. Please choose another name.")
 
-    def _go_limp(self, name: Words) -> None:
-        self.name, self._kept, self._limp_at = name, 0, self._talk.now + _TIME_TO_HOLD
+    def _start(self, name: Words) -> None:
+        self.name, self._kept, self._astray = name, 0, self.by_stick
+        if self.by_stick:
+            return
+        self._limp_at = self._talk.now + _TIME_TO_HOLD
         self._talk.say("Hold my arms: they go limp now. Then show me the motion, and end where you began.")
 
     def _keep(self, motion: Motion) -> None:

@@ -20,8 +20,9 @@ _TAIL = 600  # bytes
 class ShownMotions:
     """Training runs in a process of its own, behind the rest of the stack."""
 
-    def __init__(self, profile: Profile, robot: str) -> None:
-        self._profile = profile
+    def __init__(self, profile: Profile, robot: str, *options: str) -> None:
+        """`options` are for `linkbot train`."""
+        self._profile, self._options = profile, options
         self._folder, self._model = profile.demonstrations(robot), profile.motion_model(robot)
         self._index = self._folder / INDEX
         self._draft = self._model.with_name(f".{uuid.uuid4().hex[:8]}.safetensors")
@@ -31,6 +32,10 @@ class ShownMotions:
     @property
     def training(self) -> bool:
         return self._training is not None
+
+    @property
+    def trained(self) -> bool:
+        return self._model.exists()
 
     @property
     def progress(self) -> str:
@@ -77,7 +82,7 @@ class ShownMotions:
         command = [sys.executable, "-m", "linkbot", "train", str(self._folder), "--out", str(self._draft)]
         # A session of its own, or Ctrl-C would make it save a half-trained network.
         self._training = subprocess.Popen(
-            ["nice", *command],
+            ["nice", *command, *self._options],
             stdin=subprocess.DEVNULL,
             stdout=self._log,
             stderr=self._log,

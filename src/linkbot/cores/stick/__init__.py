@@ -1,0 +1,1 @@
+"""Driving the arms by a gamepad or a force stick."""
