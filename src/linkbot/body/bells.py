@@ -41,7 +41,7 @@ class Style:
 
 
 def arm_joints() -> tuple[str, ...]:
-    return tuple(joint for arm in load_robot("nao").arms.values() for joint in arm.joints)
+    return load_robot("nao").arm_joints
 
 
 def joint_ranges() -> dict[str, tuple[float, float]]:

@@ -151,4 +151,4 @@ class Recording:
 
 
 def _arms(robot: str) -> list[str]:
-    return [name for arm in load_robot(robot).arms.values() for name in arm.joints]
+    return list(load_robot(robot).arm_joints)
