@@ -39,7 +39,13 @@ def command(
     """
     from linkbot.storage.model_file import open_model
 
-    if open_model(model).kind == "mtrnn":
+    if (kind := open_model(model).kind) == "stick":
+        from linkbot.cli import _stick
+
+        if folds is not None or by_speaker or save_motion:
+            raise LinkbotError(f"{model} holds gestures; leave out --folds, --by-speaker and --save-motion.")
+        _stick.evaluate(model, data, topic, as_json, report)
+    elif kind == "mtrnn":
         from linkbot.cli import _motion
 
         if folds is not None or by_speaker:

@@ -30,6 +30,9 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
     metavar="SENTENCE",
     help='Motions: also learn one never shown, as "throw left" or "throw fast = throw x3". Repeats.',
 )
+@click.option(
+    "--stick", type=click.Choice(["pad", "force"]), help="Learn gestures on such a stick, from takes or bags."
+)
 @topic_option
 def command(
     data: tuple[str, ...],
@@ -39,6 +42,7 @@ def command(
     add_to: Path | None,
     assignments: tuple[str, ...],
     wishes: tuple[str, ...],
+    stick: str | None,
     topic: tuple[str, ...],
 ) -> None:
     """Train a model.
@@ -46,6 +50,13 @@ def command(
     A corpus file as DATA gives a grammar. A demonstration folder, bags, `bells`, or one of the paper's sets
     (`bells-144`, `bells-72`, `bells-48`) gives a motion network.
     """
+    if stick:
+        from linkbot.cli import _stick
+
+        if add_to or assignments or wishes or preset != "tuned":
+            raise LinkbotError("Beside --out, gestures take only --seed and --topic; leave the rest out.")
+        _stick.train(data, stick, topic, out, seed)
+        return
     source = motion_data(data, topic)
     if isinstance(source, str) and _is_corpus(Path(source)):
         from linkbot.cli._corpus import train_corpus
