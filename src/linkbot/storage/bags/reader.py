@@ -20,7 +20,7 @@ Timed = tuple[float, str, Any]  # when it was recorded, our name for its topic, 
 Warn = Callable[[str], None]
 
 # The topics that a robot's own bag may have under other names.
-INPUTS = ("joint_states", "heard", "image", "audio", "scene", "events")
+INPUTS = ("joint_states", "heard", "image", "audio", "scene", "events", "joy", "wrench")
 _USUAL_NAMES = {"image": ("/camera/bottom/image_raw", "/camera/bottom/image_raw/compressed")}
 _ZSTD = b"\x28\xb5\x2f\xfd"
 _MOST_LISTED = 30
