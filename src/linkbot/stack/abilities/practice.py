@@ -1,0 +1,18 @@
+from linkbot.cores.practising import Practice
+from linkbot.dialogue.practising import Practising
+from linkbot.dialogue.responder import Responder
+from linkbot.stack import parts
+from linkbot.stack.setup import Setup
+from linkbot.storage.practised import PracticeBook
+
+
+def build(setup: Setup, responder: Responder) -> Practising:
+    book = PracticeBook(setup.profile, setup.options.robot)
+    return Practising(
+        responder.talk,
+        responder.lessons,
+        responder.read,
+        book,
+        lambda meaning, objects: Practice(meaning, objects, parts.planner(setup), setup.layout, book),
+        setup.kind.real,
+    )
