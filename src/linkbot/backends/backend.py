@@ -45,7 +45,7 @@ class Backend:
     Reasons are sentences that the robot says aloud, so none holds the word "stop".
     """
 
-    writes: tuple[str, ...] = ()  # of `image`, `audio` and `clock`
+    writes: tuple[str, ...] = ()  # of `image`, `depth`, `left_wrench`, `right_wrench`, `audio` and `clock`
     voice: Speaker | None = None
     can_relax = False
     greeting = "I start held still, for your safety."  # why real hardware is latched at first

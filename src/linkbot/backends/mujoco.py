@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import mujoco
 
 from linkbot.backends.backend import Reading
+from linkbot.backends.sim_senses import add_force_sensors
 from linkbot.backends.stage import TIME_STEP, stage_spec
 from linkbot.body.description import Robot
 from linkbot.body.layout import Layout
@@ -22,7 +23,9 @@ _UPRIGHT = 0.9  # the cosine of the largest tilt at which an object still stands
 
 class MujocoBackend:
     def __init__(self, robot: Robot, layout: Layout, objects: Sequence[SceneObject]) -> None:
-        self.model = stage_spec(robot, layout, objects, painted=False).compile()
+        spec = stage_spec(robot, layout, objects, painted=False)
+        add_force_sensors(spec, robot)
+        self.model = spec.compile()
         self.data = mujoco.MjData(self.model)
         self._joints = len(robot.joints)
         self.data.qpos[: self._joints] = self.data.ctrl[:] = robot.rest_pose

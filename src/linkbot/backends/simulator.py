@@ -9,6 +9,7 @@ import numpy as np
 
 from linkbot.backends.backend import Backend, Link, Reading
 from linkbot.backends.mujoco import MujocoBackend
+from linkbot.backends.sim_senses import wrenches
 from linkbot.values.episode import Floats
 from linkbot.values.errors import LinkbotError
 from linkbot.values.part import Part
@@ -27,6 +28,8 @@ class Simulator(MujocoBackend, Backend):
         self.link = link
         self._guided: Floats | None = None  # where a hand wants the limp arms
         self._read_at = 0.0
+        self.writes = tuple(f"{side}_wrench" for side in link.robot.grippers)
+        self._noise = np.random.default_rng(0)
 
     def read(self, now: float) -> Reading:
         if self._guided is not None:
@@ -34,7 +37,10 @@ class Simulator(MujocoBackend, Backend):
             held = self.data.ctrl
             self.command(held + np.clip(self._guided - held, -step, step))
         self._read_at = now
-        return replace(super().read(now), engaged=self._guided is None)
+        reading = super().read(now)
+        for topic, wrench in zip(self.writes, wrenches(self.data, now, self._noise), strict=True):
+            self.link.send(topic, wrench)
+        return replace(reading, engaged=self._guided is None)
 
     def relax(self) -> None:
         self._guided = self.data.ctrl.copy()

@@ -8,6 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from linkbot.body.skills.stages import SkillPlan
+from linkbot.cores.feedback.attempt import Attempt
+from linkbot.cores.feedback.senses import Senses
 from linkbot.cores.planner import Planner, joined
 from linkbot.motion.cutting import Cutter, returns_home
 from linkbot.values.episode import Floats, Motion
@@ -16,7 +19,7 @@ from linkbot.values.event import Event
 from linkbot.values.meaning import Predicate, parse_meaning
 from linkbot.values.part import Part, Send
 from linkbot.values.scene import Scene, SceneObject
-from linkbot.values.sensing import Joints, JointTarget
+from linkbot.values.sensing import Joints, JointTarget, Wrench
 from linkbot.values.situation import Plan, Situation
 
 TICK = 0.24
@@ -24,6 +27,7 @@ _AHEAD = 4 * TICK  # each target reaches as far ahead as the MTRNN predicts
 _FRESH = 1.0  # seconds for which an instruction or a joint reading is current
 _OVERDUE = 2.0
 _NOTICEABLY_SLOWER = 1.2
+_OUT_OF_TOUCH = "I lost touch with my arms."
 
 
 @dataclass
@@ -34,7 +38,10 @@ class _Job:
     plan: Plan
     owner: str
     started: float
+    slowness: float
+    attempt: Attempt | None  # while sight and touch may change the plan
     cut_short: bool = False
+    failure: str = ""  # why it was cut short, unless the user wished it
     measured: list[tuple[float, Floats]] = field(default_factory=list)
 
 
@@ -49,14 +56,14 @@ class LanguageCore(Part):
         make_planner: Callable[[], Planner],
         cautious: bool = False,
     ) -> None:
-        """A `cautious` core makes its first motion at half speed."""
+        """A `cautious` core makes its first command at half speed."""
         super().__init__(send)
         self._clock = clock
         self._make_planner, self._cautious = make_planner, cautious
         self._planner = make_planner()
         self._robot = self._planner.guard.robot
         self._joints: Joints | None = None
-        self._objects: tuple[SceneObject, ...] = ()
+        self.senses = Senses(self._planner.guard.kinematics)
         self._held: dict[str, SceneObject] = {}
         self._job: _Job | None = None
         self._measured: list[tuple[float, Floats]] = []
@@ -64,12 +71,23 @@ class LanguageCore(Part):
         self._cutter: Cutter | None = None  # while the arms are limp
 
     def on_scene(self, scene: Scene, now: float) -> None:
-        self._objects = scene.objects
+        self.senses.sight.see(scene, moving=self._job is not None)
+
+    def on_left_wrench(self, wrench: Wrench, now: float) -> None:
+        self.senses.feel("left", wrench, now)
+
+    def on_right_wrench(self, wrench: Wrench, now: float) -> None:
+        self.senses.feel("right", wrench, now)
+
+    def on_joint_commands(self, joints: Joints, now: float) -> None:
+        self.senses.commanded.add(joints.stamp, joints.angles)
 
     def on_joint_states(self, joints: Joints, now: float) -> None:
         self._joints = joints
+        self.senses.measured.add(joints.stamp, joints.angles)
         if self._job:
             self._job.measured.append((joints.stamp, joints.angles))
+            self._correct(self._job, now)
         elif self._cutter:
             self._watch(self._cutter, joints, now)
 
@@ -106,7 +124,7 @@ class LanguageCore(Part):
         if 0 <= now - job.started <= job.plan.motion.times[-1] + _OVERDUE:
             self._send_stretch(job, now)
         else:
-            self._end(job, "refused", now, reason="I lost touch with my arms.")
+            self._end(job, "refused", now, reason=_OUT_OF_TOUCH)
 
     def fault(self, now: float) -> str:
         fresh = self._joints and now - self._joints.stamp <= _FRESH
@@ -122,6 +140,7 @@ class LanguageCore(Part):
             self._imagine(order, situation, now)
             return
         waiting: list[Predicate] = []
+        slowness = 1
         if order.kind == "rest":
             plan = self._planner.plan_rest(situation)
         elif order.kind == "replay":
@@ -129,10 +148,8 @@ class LanguageCore(Part):
         else:
             first, *waiting = parse_meaning(order["meaning"]).predicates
             plan = self._planner.rehearse([first, *waiting], situation)[0]
-            if self._cautious:
-                self._cautious = False
-                plan = replace(plan, motion=replace(plan.motion, times=2 * plan.motion.times))
-        self._start(order.instruction, order.stamp, plan, waiting)
+            slowness, self._cautious = 2 if self._cautious else 1, False
+        self._start(order.instruction, order.stamp, plan, waiting, slowness)
 
     def _imagine(self, order: Event, situation: Situation, now: float) -> None:
         plans = self._planner.rehearse(parse_meaning(order["meaning"]).predicates, situation)
@@ -144,13 +161,31 @@ class LanguageCore(Part):
     def _situation(self, now: float) -> Situation:
         if self._joints is None or self.fault(now):
             raise RefusalError("I cannot feel my joints.")
-        return Situation(self._joints.angles, self._objects, self._held)
+        return Situation(self._joints.angles, self.senses.sight.latest.objects, self._held)
 
-    def _start(self, instruction: int, ordered: float, plan: Plan, waiting: list[Predicate]) -> None:
+    def _start(
+        self, instruction: int, ordered: float, plan: Plan, waiting: list[Predicate], slowness: float
+    ) -> None:
+        attempt = Attempt(plan, self.senses, slowness, self._remark) if isinstance(plan, SkillPlan) else None
+        plan = Plan(replace(plan.motion, times=slowness * plan.motion.times), plan.after)
         # Planning took time, and the motion must start at its beginning.
         now = self._clock()
-        self._job = _Job(instruction, ordered, waiting, plan, f"core/{uuid.uuid4().hex[:8]}", now)
+        self._job = _Job(
+            instruction, ordered, waiting, plan, f"core/{uuid.uuid4().hex[:8]}", now, slowness, attempt
+        )
         self._send_stretch(self._job, now)
+
+    def _correct(self, job: _Job, now: float) -> None:
+        try:
+            if job.attempt and job.attempt.step(now - job.started, now):
+                job.plan = job.attempt.course.plan
+                self._send_stretch(job, self._clock())
+        except RefusalError as refusal:
+            job.failure = str(refusal)
+            self._cut_short(self._clock())
+
+    def _remark(self, text: str) -> None:
+        self.tell("outcome", "remark", self._clock(), text=text)
 
     def _send_stretch(self, job: _Job, now: float) -> None:
         motion, elapsed = job.plan.motion, now - job.started
@@ -161,10 +196,16 @@ class LanguageCore(Part):
         self.send("joint_target", JointTarget(now, job.instruction, job.owner, stretch, final))
 
     def _arrive(self, job: _Job, now: float) -> None:
-        if job.cut_short:
+        if job.cut_short and not job.failure:
             self._end(job, "aborted", now)
             return
-        self._held = job.plan.after.held
+        if now - job.started < job.plan.motion.times[-1] - _FRESH:  # a correction came after the end
+            job.failure = job.failure or _OUT_OF_TOUCH
+        if not job.failure:
+            self._held = job.plan.after.held
+        if failure := job.failure or (job.attempt and job.attempt.shortfall()):
+            self._end(job, "refused", now, reason=failure)
+            return
         if not job.waiting:
             self._end(job, "finished", now)
             return
@@ -173,7 +214,7 @@ class LanguageCore(Part):
         except RefusalError as refusal:
             self._end(job, "refused", now, reason=str(refusal))
             return
-        self._start(job.instruction, job.ordered, plan, job.waiting[1:])
+        self._start(job.instruction, job.ordered, plan, job.waiting[1:], job.slowness)
 
     def _cut_short(self, now: float) -> None:
         """End the motion where it is, without latching."""
@@ -181,7 +222,7 @@ class LanguageCore(Part):
             motion = job.plan.motion
             here = np.array([now - job.started])
             job.plan = Plan(Motion(motion.joints, here, motion.at(here)), job.plan.after)
-            job.cut_short = True
+            job.cut_short, job.attempt = True, None
             self._send_stretch(job, now)
 
     def _end(self, job: _Job, kind: str, now: float, **fields: str) -> None:
@@ -206,10 +247,8 @@ class LanguageCore(Part):
                 raise RefusalError("A motion must end where it began.")
             motion = self._planner.tame(shown)
         except RefusalError as refusal:
-            self.tell("outcome", "remark", now, text=f"{refusal} Please show me again.")
+            self._remark(f"{refusal} Please show me again.")
             return
         if motion.duration > _NOTICEABLY_SLOWER * shown.duration:
-            self.tell(
-                "outcome", "remark", now, text="That was too quick for me, so I will do it more slowly."
-            )
+            self._remark("That was too quick for me, so I will do it more slowly.")
         self.send("demonstration", JointTarget(now, 0, "hand", motion, True))

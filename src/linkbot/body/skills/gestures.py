@@ -45,7 +45,7 @@ def touch(route: Route, side: str, thing: SceneObject) -> None:
         above = route.shaped(above, side, arm.gripper.touch if arm.gripper else None)
         route.travel(above)
         way = route.line(side, tip, [top - UP * reaching.press], aims)
-        route.trace(way, thing.name)
+        route.descend("tap", side, thing, way)
         route.go(way[-1:], _TOUCHING_SECONDS, thing.name)
         route.trace([*way[-2::-1], above], thing.name)
         route.travel(route.resting())

@@ -9,12 +9,14 @@ import numpy as np
 from linkbot.body.skills.gestures import DOWN
 from linkbot.body.skills.route import UP, Route
 from linkbot.body.skills.solver import Aim
+from linkbot.body.skills.stages import Kind
 from linkbot.values.episode import Floats
 from linkbot.values.errors import RefusalError
-from linkbot.values.scene import SceneObject
+from linkbot.values.scene import Point, SceneObject
 
 _GRIPPING_SECONDS = 0.5
 _DROP = 0.001  # metres over the table at which an object is let go
+_LOWEST_GRIP = 0.017  # metres over the table; the guard keeps the fingertips from going lower
 _PUSH = 0.05  # metres
 _RUN_UP = 0.015  # metres behind an object at which a pushing hand comes down
 # Radians inwards from straight ahead.
@@ -38,7 +40,7 @@ def take(route: Route, side: str, thing: SceneObject) -> None:
 def close_on(route: Route, side: str, thing: SceneObject) -> list[Floats]:
     """Returns the way back up."""
     gripper = route.shop.robot.grippers[side]
-    way_up = _come_down(route, side, np.array(thing.position), thing.name)
+    way_up = _come_down(route, "take", side, thing, _level(route, thing, thing.position))
     route.go([route.shaped(route.pose, side, gripper.squeeze)], _GRIPPING_SECONDS, thing.name)
     route.held[side] = route.objects.pop(thing.name)
     route.full.add(side)
@@ -49,7 +51,8 @@ def set_down(route: Route, side: str, spots: Sequence[Floats], otherwise: str) -
     """Leave what the hand holds on the first of these spots that it can reach."""
 
     def set_on(spot: Floats) -> None:
-        let_go(route, side, _come_down(route, side, spot + UP * _DROP, ""))
+        thing = route.held[side]
+        let_go(route, side, _come_down(route, "set", side, thing, _level(route, thing, spot) + UP * _DROP))
 
     route.first(spots[:_MOST_SPOTS], set_on, otherwise)
 
@@ -63,7 +66,8 @@ def let_go(route: Route, side: str, way_up: Sequence[Floats] = ()) -> None:
     route.moved(thing, spot)
     route.go([route.shaped(route.pose, side, None)], _GRIPPING_SECONDS, thing.name)
     way_up = way_up or route.line(side, gripper.centre, [_above(route, spot)], _aims(route, side))
-    route.trace([route.shaped(pose, side, None) for pose in way_up], thing.name)
+    rise = route.height(way_up[-1], side) - route.height(route.pose, side)
+    route.trace([route.shaped(pose, side, None) for pose in way_up], thing.name, rise)
 
 
 def slide(route: Route, side: str, thing: SceneObject, spots: Sequence[Floats], otherwise: str) -> None:
@@ -75,14 +79,15 @@ def slide(route: Route, side: str, thing: SceneObject, spots: Sequence[Floats], 
         route.trace(route.line(side, gripper.centre, way, _aims(route, side)), "")
         let_go(route, side)
 
-    ways = (way for spot in spots for way in _ways(route, np.array(thing.position), spot))
+    start = _level(route, thing, thing.position)
+    ways = (way for spot in spots for way in _ways(route, start, _level(route, thing, spot)))
     route.first(itertools.islice(ways, _MOST_SPOTS), slide_through, otherwise)
 
 
 def push_away(route: Route, side: str, thing: SceneObject) -> None:
     """Push an object away from the robot with the backs of the fingers."""
     gripper, layout = route.shop.robot.grippers[side], route.shop.layout
-    start, radius = np.array(thing.position), layout.thing.radius
+    start, radius = _level(route, thing, thing.position), layout.thing.radius
 
     def push_along(bearing: float) -> None:
         aims = _aims(route, side, bearing)
@@ -96,7 +101,7 @@ def push_away(route: Route, side: str, thing: SceneObject) -> None:
             raise RefusalError("I could not reach it again from there.")
         behind = start - forward * (radius + _RUN_UP)
         route.travel(route.solve(side, gripper.pusher, _above(route, behind), aims))
-        route.trace(route.line(side, gripper.pusher, [behind], aims))
+        route.descend("push", side, thing, route.line(side, gripper.pusher, [behind], aims))
         route.trace(route.line(side, gripper.pusher, [end - forward * radius], aims), thing.name)
         route.moved(thing, end)
         clear = end - forward * (radius + _RUN_UP)
@@ -143,7 +148,14 @@ def _can_take_back(route: Route, side: str, spot: Floats) -> bool:
     return bool(shop.layout.place_at(tuple(spot)) and shop.in_view(spot[None])[0])
 
 
-def _come_down(route: Route, side: str, spot: Floats, meets: str) -> list[Floats]:
+def _level(route: Route, thing: SceneObject, spot: Floats | Point) -> Floats:
+    """The spot at the height at which the hand holds this object, which a depth camera may have measured."""
+    layout = route.shop.layout
+    middle = (thing if thing.place else layout.moved(thing, spot[0], spot[1])).position[2]
+    return np.array([spot[0], spot[1], max(middle, layout.table.height + _LOWEST_GRIP)])
+
+
+def _come_down(route: Route, kind: Kind, side: str, thing: SceneObject, spot: Floats) -> list[Floats]:
     gripper = route.shop.robot.grippers[side]
 
     def turned(bearing: float | None) -> list[Floats]:
@@ -151,7 +163,7 @@ def _come_down(route: Route, side: str, spot: Floats, meets: str) -> list[Floats
         above = route.solve(side, gripper.centre, _above(route, spot), aims)
         route.travel(above)
         way = route.line(side, gripper.centre, [spot], aims)
-        route.trace(way, meets)
+        route.descend(kind, side, thing, way)
         way_up = [*way[-2::-1], above]
         if side in route.full:  # there must be room to let go as well
             opened = [route.shaped(pose, side, None) for pose in [route.pose, *way_up]]

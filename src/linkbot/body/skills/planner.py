@@ -1,6 +1,7 @@
 """Chooses the hand and the steps for each skill."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from linkbot.body.skills import gestures, handling
 from linkbot.body.skills.obstacles import spoken
 from linkbot.body.skills.recovery import come_to_rest, recover
 from linkbot.body.skills.route import Route, Workshop
+from linkbot.body.skills.stages import SkillPlan, StagedPlan
 from linkbot.values.errors import RefusalError
 from linkbot.values.meaning import Predicate
 from linkbot.values.scene import SceneObject, kind_of
@@ -38,9 +40,19 @@ class Skills:
         self.names: tuple[str, ...] = tuple(_ARGUMENTS) if handles else _WITH_ANY_HAND
 
     def plan(self, predicate: Predicate, situation: Situation) -> Plan:
+        plan = self._plan(predicate, situation)
+        if self.names == _WITH_ANY_HAND:  # what is fixed to the table is where it was measured
+            return plan
+        start, again = partial(self._start, pace=_PACE), partial(self._plan, predicate)
+        return SkillPlan(**vars(plan), target=predicate.arguments[0], start=start, again=again)
+
+    def _plan(self, predicate: Predicate, situation: Situation, working: str = "") -> StagedPlan:
+        """A hand that is `working` hovers over the objects, and goes on from there."""
         name, place = self._arguments(predicate)
         route = self._start(situation, _PACE)
-        recover(route)
+        route.working = working
+        if not working:
+            recover(route)
         self._check_seen(route, name)
         match predicate.name:
             case "point":
@@ -106,9 +118,8 @@ class Skills:
         if not thing.place and work is not gestures.point:
             raise RefusalError(f"The {spoken(name, self._layout)} is not where, or not what, I can handle.")
         y = thing.position[1] if towards is None else (thing.position[1] + towards) / 2
-        sides = sorted(
-            self._shop.robot.arms, key=lambda side: (side in route.full, (side == "left") != (y > 0))
-        )
+        nearer = route.working or ("left" if y > 0 else "right")
+        sides = sorted(self._shop.robot.arms, key=lambda side: (side in route.full, side != nearer))
 
         def work_with(side: str) -> None:
             if side in route.full:

@@ -13,10 +13,11 @@ from linkbot.body.layout import Layout
 from linkbot.body.paths import along
 from linkbot.body.skills.obstacles import Obstacles
 from linkbot.body.skills.solver import Aim, Solver
+from linkbot.body.skills.stages import Kind, Stage, StagedPlan
 from linkbot.values.episode import Floats, Motion
 from linkbot.values.errors import LinkbotError, RefusalError
 from linkbot.values.scene import Point, SceneObject, kind_of
-from linkbot.values.situation import Plan, Situation
+from linkbot.values.situation import Situation
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -47,6 +48,13 @@ class Workshop:
         self.fingers = {side: robot.columns(gripper.joints) for side, gripper in robot.grippers.items()}
         self.rest_heights = {side: self.kinematics.hand(self.rest, side)[0][2] for side in robot.arms}
 
+    def digit(self, pose: Floats, joint: str) -> Floats:
+        """The middle of the thumb or the fingers that this joint moves."""
+        model, data = self.kinematics.model, self.kinematics.data
+        self.kinematics.place(pose)
+        middle: Floats = data.geom_xpos[model.geom_bodyid == model.body(joint).id].mean(axis=0)
+        return middle
+
     def in_view(self, spots: Floats) -> np.ndarray:
         """On which spots the camera sees an object's whole top from the rest pose, and so finds it again."""
         camera, thing = self.robot.camera, self.layout.thing
@@ -70,11 +78,21 @@ class Route:
             self._find_held(side, situation.held.get(side))
             # To start from the measured angles would let go for a moment.
             self.pose[shop.fingers[side]] = shop.robot.grippers[side].squeeze
-        self._times, self._poses = [np.zeros(1)], [self.pose[None]]
+        self.working = ""  # the hand that is at work already
+        self._stages: list[Stage] = []
+        self.begin_at(self.pose)
+
+    def begin_at(self, pose: Floats) -> None:
+        """Start from a pose that a running motion was sent to, whatever its fingers seem to say."""
+        self.pose, self._times, self._poses = pose, [np.zeros(1)], [pose[None]]
 
     @property
     def has_moved(self) -> bool:
         return len(self._times) > 1
+
+    @property
+    def time(self) -> float:
+        return float(self._times[-1][-1])
 
     def go(self, poses: Sequence[Floats], seconds: float = 0.3, meets: str | None = None) -> None:
         """Sweep through `poses` in `seconds` or more.
@@ -127,9 +145,20 @@ class Route:
             here = end
         return poses[1:]
 
-    def trace(self, poses: Sequence[Floats], meets: str | None = None) -> None:
-        """Follow a `line` at a speed that is fit for work among the objects."""
-        self.go(poses, 0.1 + len(poses) * _LINE_STEP / (_HAND_SPEED * self.pace), meets)
+    def trace(self, poses: Sequence[Floats], meets: str | None = None, metres: float = 0) -> None:
+        """Follow a `line`, or another way of this length, at a speed fit for work among the objects."""
+        self.go(poses, 0.1 + (metres or len(poses) * _LINE_STEP) / (_HAND_SPEED * self.pace), meets)
+
+    def descend(self, kind: Kind, side: str, thing: SceneObject, poses: Sequence[Floats]) -> None:
+        """Trace a way down, and mark it as one that sight and touch may correct."""
+        before, above = self.situation(), self.time
+        self.trace(poses, None if kind == "push" else thing.name)
+        if gripper := self.shop.robot.arms[side].gripper:
+            spot = self.shop.kinematics.on_hand(self.pose, side, gripper.centre)
+            self._stages.append(Stage(kind, side, thing, spot, before, above, self.time))
+
+    def height(self, pose: Floats, side: str) -> float:
+        return float(self.shop.kinematics.hand(pose, side)[0][2])
 
     def kept(self, side: str, direction: Point) -> Aim:
         """The wish that a direction of the hand stay as it is."""
@@ -165,14 +194,18 @@ class Route:
     def moved(self, thing: SceneObject, spot: Floats) -> None:
         self.objects[thing.name] = self.shop.layout.moved(thing, spot[0], spot[1])
 
-    def plan(self) -> Plan:
+    def plan(self) -> StagedPlan:
         motion = Motion(self.shop.robot.joint_names, np.concatenate(self._times), np.concatenate(self._poses))
         self.shop.guard.check_motion(motion)
+        halts = np.array([times[-1] for times in self._times])
+        return StagedPlan(motion, self.situation(), tuple(self._stages), halts)
+
+    def situation(self) -> Situation:
         pose = self.pose
         for side in self.full:
             pose = self.shaped(pose, side, 0)  # as it will be measured
         objects = sorted(self.objects.values(), key=lambda thing: -thing.position[1])
-        return Plan(motion, Situation(pose, tuple(objects), self.held))
+        return Situation(pose, tuple(objects), dict(self.held))
 
     def _find_held(self, side: str, expected: SceneObject | None) -> None:
         """The scene lists what a hand carries, if the camera saw it taken; it is then no obstacle."""

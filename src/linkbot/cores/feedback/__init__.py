@@ -1,0 +1,1 @@
+"""Corrects a scripted skill by sight and touch while it runs."""
