@@ -9,6 +9,7 @@ from linkbot.dialogue.conversation import Conversation
 from linkbot.dialogue.describing import row
 from linkbot.dialogue.lessons import COMMANDS, DESCRIPTIONS, Lessons
 from linkbot.dialogue.lexicon import arguments
+from linkbot.dialogue.phrases import load_phrases
 from linkbot.dialogue.readers import plainly
 from linkbot.dialogue.syllabus import Exercise, Practice, Study
 from linkbot.dialogue.turns import mode_machine
@@ -78,13 +79,16 @@ class Tutor:
         self, sentence: Words, meaning: Meaning, sentence_guessed: bool, meaning_guessed: bool
     ) -> None:
         """Learn what the last sentence meant, and do it. What the recogniser guessed is read back first."""
-
-        def learn_and_do() -> None:
-            self.learn(sentence, meaning)
-            self._talk.perform(meaning)
-
-        if meaning_guessed or (sentence_guessed and not self._lessons.frozen):
-            question = f'Shall I learn that "{" ".join(sentence)}" means {plainly(meaning)}?'
+        learn_and_do = partial(self._learn_and_do, sentence, meaning)
+        layout, meant = self._talk.grounding.layout, arguments(meaning)
+        named = {*layout.names, *layout.places}
+        if not meaning_guessed and named & set(sentence) - meant and named & meant - set(sentence):
+            self._talk.perform(meaning)  # "boop the left one" must not come to mean the red one
+            return
+        if meaning_guessed or (
+            (sentence_guessed or self._may_be_misheard(sentence)) and not self._lessons.frozen
+        ):
+            question = _offer(sentence, meaning)
             if self._lessons.frozen:
                 question = f"Do you mean: {plainly(meaning)}?"
             self._talk.confirm(question, learn_and_do, partial(self._talk.say, "All right."))
@@ -92,6 +96,23 @@ class Tutor:
         if self._lessons.frozen:
             self._talk.say("I am frozen, so I will not remember that.")
         learn_and_do()
+
+    def overrule(self, sentence: Words, meaning: Meaning) -> None:
+        """Do what was meant. Only the user knows whether the sentence was misread, or a slip."""
+        do = partial(self._talk.perform, meaning)
+        if self._lessons.frozen:
+            do()
+        else:
+            self._talk.confirm(_offer(sentence, meaning), partial(self._learn_and_do, sentence, meaning), do)
+
+    def _may_be_misheard(self, sentence: Words) -> bool:
+        """The recogniser also accepts the dialogue's own words, and so can take "fast" for "test"."""
+        own = set(itertools.chain(*load_phrases().sentences))
+        return bool(own.intersection(sentence).difference(*self._lessons.reader(COMMANDS).sentences))
+
+    def _learn_and_do(self, sentence: Words, meaning: Meaning) -> None:
+        self.learn(sentence, meaning)
+        self._talk.perform(meaning)
 
     def learn(self, sentence: Words, meaning: Meaning) -> None:
         if not self._lessons.frozen:
@@ -157,3 +178,7 @@ class Tutor:
                 partial(self._lessons.teach, DESCRIPTIONS, meaning),
                 self._talk.grounding.layout.names,
             )
+
+
+def _offer(sentence: Words, meaning: Meaning) -> str:
+    return f'Shall I learn that "{" ".join(sentence)}" means {plainly(meaning)}?'
