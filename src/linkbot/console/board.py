@@ -11,6 +11,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from linkbot.console import delays
+from linkbot.console.assignment import Assignment
 from linkbot.console.course import Course
 from linkbot.console.puppet import Puppet
 from linkbot.console.transcript import Transcript
@@ -19,7 +20,7 @@ from linkbot.dialogue.phrases import load_phrases
 from linkbot.stack.graph import graph_nodes
 from linkbot.stack.setup import Setup
 from linkbot.storage.corpus import parse_example
-from linkbot.values.episode import Floats
+from linkbot.values.episode import Floats, Motion
 from linkbot.values.errors import LinkbotError
 from linkbot.values.event import Event
 from linkbot.values.example import Example
@@ -31,6 +32,7 @@ from linkbot.values.words import Words, split_words
 
 _SILENT = 3.5  # seconds after which a node counts as gone
 _PARTIAL_LIFE = 2.5
+_LINGER = 0.5  # seconds for which an imagined motion's last pose stays
 
 
 class Board(Part):
@@ -41,6 +43,7 @@ class Board(Part):
         super().__init__(setup.send)
         self.setup = setup
         self.simulated = setup.options.backend == "mujoco"
+        self.steered = setup.options.stick != "off"
         self.nodes = graph_nodes(setup.options)
         self.transcript, self.delays = Transcript(), delays.Delays()
         self.dialogue = self.arm = self.order = Event(0, "")
@@ -54,6 +57,8 @@ class Board(Part):
         self.lessons: tuple[Example, ...] = ()
         self.course: Course | None = None
         self.puppet: Puppet | None = None  # while the simulator's arms are limp
+        self.assignment: Assignment | None = None  # in a trial
+        self._imagined: JointTarget | None = None
         self.view = next(iter(VIEWS))
         self.pages = 0  # that show the robot at present
         self._partial = ("", -math.inf)
@@ -84,6 +89,18 @@ class Board(Part):
         """The words heard so far, while someone speaks."""
         text, heard_at = self._partial
         return text if time.monotonic() - heard_at < _PARTIAL_LIFE else ""
+
+    @property
+    def imagined_pose(self) -> Floats | None:
+        """Where an imagined motion has got to, for as long as it plays."""
+        if (imagined := self._imagined) is None:
+            return None
+        motion, elapsed = imagined.motion, self.setup.clock() - imagined.stamp
+        if not -_LINGER <= elapsed <= motion.duration + _LINGER:
+            return None
+        pose = self.pose.copy()
+        pose[self.setup.robot.columns(motion.joints)] = motion.at(np.array([elapsed]))[0]
+        return pose
 
     def health(self) -> dict[str, tuple[Level, str]]:
         """By the wall clock, since a simulator's may be slow or missing."""
@@ -131,7 +148,13 @@ class Board(Part):
             self.puppet = None
         elif self.simulated and self.puppet is None:
             self.puppet = Puppet(self.setup.robot, self.setup.layout.table, self.pose)
+        if arm.kind != "free":  # what the arms really do must never be taken for imagined
+            self._imagined = None
         self.arm = arm
+
+    def on_imagined(self, imagined: JointTarget, now: float) -> None:
+        if self._is_sound(imagined.motion):
+            self._imagined = imagined
 
     def on_instruction(self, order: Event, now: float) -> None:
         if order.kind == "perform":
@@ -140,7 +163,7 @@ class Board(Part):
     def on_joint_target(self, target: JointTarget, now: float) -> None:
         self.delays.mark("target", target.instruction, target.stamp)
         course, motion = self.course, target.motion
-        if not (set(motion.joints) <= set(self.setup.robot.joint_names) and np.isfinite(motion.poses).all()):
+        if not self._is_sound(motion):
             return  # the bridge refuses it, and says why
         if course is None or course.owner != target.owner:
             rank = course.rank + 1 if course and course.instruction == target.instruction else 0
@@ -179,3 +202,7 @@ class Board(Part):
             namespace, _, name = report.node.rpartition("/")
             if namespace.strip("/") == self.setup.options.namespace.strip("/"):
                 self._health[name] = (time.monotonic(), report)
+
+    def _is_sound(self, motion: Motion) -> bool:
+        numbers = len(motion.times) and np.isfinite(motion.times).all() and np.isfinite(motion.poses).all()
+        return bool(numbers) and set(motion.joints) <= set(self.setup.robot.joint_names)

@@ -17,6 +17,8 @@ from linkbot.vision.view import View
 _UNSEEN = 2e-3  # radians or metres
 _CAMERA_WIDTH = 480  # pixels, at most
 _QUALITY = 82
+_GHOST = (1, 0, 1, 1)  # a paint that nothing else has, to find the ghost's pixels by
+_GHOST_SHOWN = np.array([0.25, 0.75, 1.0])
 _HANDLE = 0.045  # the radius of a hand's ring
 
 
@@ -55,7 +57,9 @@ class RobotPicture:
         posing = puppet is not None and not puppet.playing and board.dialogue.kind == "watching"
         state = self._state(drawing, objects)
         state[: len(board.pose)] = puppet.pose if puppet and posing else board.pose
-        look = (key, board.view, posing, [] if board.simulated else _rounded(objects))
+        imagined = board.imagined_pose
+        ghost = imagined is not None and np.round(imagined / _UNSEEN).tolist()
+        look = (key, board.view, posing, [] if board.simulated else _rounded(objects), ghost)
         if self._drawn is None or self._drawn[0] != look or np.abs(self._drawn[1] - state).max() > _UNSEEN:
             viewpoint = self._viewpoints[board.view]
             drawing.pose(state)
@@ -65,7 +69,10 @@ class RobotPicture:
             hands = [
                 Mark("drag", float(x), float(y), _HANDLE, side) for side, (x, y) in spots.items() if posing
             ]
-            self._drawn = (look, state, Frame(_jpeg(drawing.draw(viewpoint.camera)), tuple(hands)))
+            rgb = drawing.draw(viewpoint.camera)
+            if imagined is not None:
+                rgb = _with_ghost(rgb, drawing, imagined, viewpoint)
+            self._drawn = (look, state, Frame(_jpeg(rgb), tuple(hands)))
         return self._drawn[2]
 
     def close(self) -> None:
@@ -116,6 +123,22 @@ class CameraPicture:
         x, y = view.pixels(point) / (width, height)
         radius = view.radius_in_pixels(point, 1.45 * self._board.setup.layout.thing.radius) / width
         return Mark(thing.name.replace("_", " "), *np.round([x, y, radius], 3).tolist())
+
+
+def _with_ghost(real: np.ndarray, drawing: Drawing, pose: Floats, viewpoint: Viewpoint) -> np.ndarray:
+    """The robot as it stands, with a see-through copy of the limbs that `pose` would move."""
+    model, state, places = drawing.model, drawing.data.qpos.copy(), drawing.data.geom_xpos.copy()
+    drawing.pose(np.concatenate([pose, state[len(pose) :]]))
+    moved = np.abs(drawing.data.geom_xpos - places).max(axis=1) > _UNSEEN
+    paint, materials = model.geom_rgba.copy(), model.geom_matid.copy()
+    model.geom_rgba[moved], model.geom_matid[moved] = _GHOST, -1
+    ghostly = drawing.draw(viewpoint.camera)
+    model.geom_rgba[:], model.geom_matid[:] = paint, materials
+    # Only the ghost's own pixels are taken, so that the real arm stays solid where it is.
+    red, green, blue = ghostly.astype(int).transpose(2, 0, 1)
+    ghost = (np.minimum(red, blue) > 2 * green + 10)[..., None]
+    shaded = ghostly[..., 2:] * _GHOST_SHOWN
+    return np.where(ghost, 0.3 * real + 0.7 * shaded, real).astype(np.uint8)
 
 
 def _rounded(objects: tuple[SceneObject, ...]) -> list[list[float]]:

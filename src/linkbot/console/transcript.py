@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from linkbot.values.event import Event
 
 KEPT = 150  # lines
-_FIELDS = {"heard": "text", "meaning": "text", "said": "text", "touched": "object", "done": ""}
+_FIELDS = {
+    "heard": "text",
+    "meaning": "text",
+    "said": "text",
+    "touched": "object",
+    "landed": "text",
+    "done": "",
+}
 _REASONS = ("refused", "stopped")
 
 

@@ -5,9 +5,12 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from typing import Any
 
+from linkbot.messages.topics import TOPICS
 from linkbot.values.part import Part
 
 Tap = Callable[[Any], None]
+
+_STATES = {name for name, topic in TOPICS.items() if topic.delivery == "state"}
 
 
 class Lockstep:
@@ -20,12 +23,16 @@ class Lockstep:
         self._taps: dict[str, list[Tap]] = defaultdict(list)
         self._mail: deque[tuple[str, Any]] = deque()
         self._ticks: list[tuple[float, int]] = []
+        self._states: dict[str, Any] = {}
 
     def add(self, part: Part) -> None:
+        """As in ROS, a part that joins late gets the last message of each state topic."""
         heapq.heappush(self._ticks, (self.now, len(self._parts)))
         self._parts.append(part)
         for topic in part.reads:
             self._readers[topic].append(part)
+            if topic in self._states:
+                part.receive(topic, self._states[topic], self.now)
 
     def tap(self, topic: str, listener: Tap) -> None:
         self._taps[topic].append(listener)
@@ -56,6 +63,8 @@ class Lockstep:
     def _deliver(self) -> None:
         while self._mail:
             topic, value = self._mail.popleft()
+            if topic in _STATES:
+                self._states[topic] = value
             for listener in self._taps[topic]:
                 listener(value)
             for part in self._readers[topic]:

@@ -1,16 +1,20 @@
 """The whole stack on the built-in simulator, in lockstep."""
 
+import os
 from types import TracebackType
 from typing import Any, cast
 
 from linkbot.backends.bridge import Bridge
 from linkbot.evaluation.lockstep import Lockstep
-from linkbot.stack import parts
+from linkbot.stack import parts, stick
 from linkbot.stack.options import make_options
 from linkbot.stack.setup import Setup
 from linkbot.values.event import Event
 
 _LONGEST_COMMAND = 600.0  # simulated seconds
+
+# The camera's small pictures take a fifth longer when Mesa hands them to threads.
+os.environ.setdefault("LP_NUM_THREADS", "0")
 
 
 class Simulation:
@@ -22,24 +26,40 @@ class Simulation:
         bridge, *beside = parts.bridge(setup)
         self.bridge = cast(Bridge, bridge)
         self.camera = parts.sim_camera(setup)
+        self.vision = parts.vision(setup)
         self.core = parts.language_core(setup)
         self.supervisor = parts.supervisor(setup)
-        for part in (bridge, *beside, self.camera, parts.vision(setup), self.core, self.supervisor):
+        for part in (bridge, *beside, self.camera, self.vision, self.core, self.supervisor):
             lockstep.add(part)
+        if setup.options.stick != "off":
+            lockstep.add(stick.build(setup))
         self.events: list[Event] = []
-        self.turn = ""  # the dialogue's
+        self.dialogue = Event(0, "")
         self._outcomes: list[Event] = []
         lockstep.tap("events", self.events.append)
-        lockstep.tap("outcome", self._outcomes.append)
-        lockstep.tap("dialogue", lambda dialogue: setattr(self, "turn", dialogue.kind))
+        lockstep.tap("outcome", lambda outcome: outcome.kind == "remark" or self._outcomes.append(outcome))
+        lockstep.tap("dialogue", lambda dialogue: setattr(self, "dialogue", dialogue))
         lockstep.run(0.5)
+
+    @property
+    def turn(self) -> str:
+        return self.dialogue.kind
 
     def say(self, sentence: str, wait: bool = True) -> list[Event]:
         """The events that follow a sentence, until the robot waits for the user again."""
         first = len(self.events)
         self.lockstep.send("heard", sentence)
-        self.lockstep.run(_LONGEST_COMMAND if wait else 0, until=lambda: self.turn != "acting")
+        self.wait(_LONGEST_COMMAND if wait else 0)
         return self.events[first:]
+
+    def wait(self, seconds: float = _LONGEST_COMMAND) -> None:
+        """Until the robot waits for the user."""
+        self.lockstep.run(seconds, until=lambda: self.turn != "acting")
+
+    def lay(self, scene: str) -> None:
+        """Put other objects on the table, as for `--scene`, and give the camera time to see them."""
+        self.lockstep.send("arrange", scene)
+        self.lockstep.run(0.1 + 2 * self.camera.period)
 
     def perform(self, meaning: object) -> Event:
         """Hand a meaning straight to the core. The outcome is `finished`, `refused` or `aborted`."""

@@ -6,6 +6,7 @@ from nicegui import ui
 
 from linkbot.console.board import Board
 from linkbot.console.lines import why_no_microphone
+from linkbot.console.panels.assignment import assignment
 from linkbot.console.panels.common import Updater, box, heading, hint
 from linkbot.console.thinker import Thinker
 from linkbot.console.transcript import KEPT, Line
@@ -15,6 +16,7 @@ from linkbot.dialogue.supervisor import MAX_LETTERS
 _NOTES = {
     "meaning": ("psychology", "Understood"),
     "touched": ("touch_app", "Touched"),
+    "landed": ("sports_baseball", "Landed"),
     "done": ("check_circle", "Done"),
     "refused": ("block", "Refused"),
     "stopped": ("front_hand", "Stopped"),
@@ -26,9 +28,12 @@ def conversation(
     board: Board, updater: Updater, thinker: Thinker, open_teaching: Callable[[], object]
 ) -> None:
     with ui.element("section").classes("card conversation"):
+        if board.assignment:
+            assignment(board, updater)
         heading("Conversation")
         with box("scroller"), box("talk"):
-            welcome = hint("Type a command, press the microphone and speak, or try one of those below.")
+            examples = "" if board.assignment else " Or try one of those below."
+            welcome = hint(f"Type a command, or press the microphone and speak.{examples}")
             log = box("talk").props("role=log")
             partial = ui.label().classes("line heard partial")
         answers, suggestions = box("buttons"), box("buttons")
@@ -62,7 +67,11 @@ def conversation(
     updater.follow(lambda: board.transcript.count, extend)
     updater.follow(lambda: board.partial, lambda text: partial.set_text(text and f"{text} …"))
     updater.rebuild(answers, lambda: (_answers(board), _correctable(board)), offer)
-    updater.follow(lambda: board.dialogue.kind in ("ready", "acting"), suggestions.set_visibility)
+    # In a trial, examples would put words in the user's mouth.
+    updater.follow(
+        lambda: board.dialogue.kind in ("ready", "acting") and not board.assignment,
+        suggestions.set_visibility,
+    )
     updater.only_if(lambda: board.arm.kind == "free").follow_slowly(
         lambda: ([(thing.name, thing.place) for thing in board.objects], thinker.knowledge), suggest, 0.5
     )

@@ -6,7 +6,7 @@ from linkbot.console.board import Board
 from linkbot.console.panels.common import Updater, box
 from linkbot.values.health import Level
 
-_ROBOTS = {"nao": "NAO", "icub": "iCub"}
+_ROBOTS = {"nao": "NAO", "icub": "iCub", "icub-field": "iCub on a field"}
 _ARMS = {
     "latched": ("bad", "Stopped"),
     "moving": ("busy", "Moving"),
@@ -24,6 +24,8 @@ def status(board: Board) -> tuple[str, str]:
         return _ARMS[board.arm.kind]
     if faults:
         return "bad", f"Waiting for {faults[0]}"
+    if board.imagined_pose is not None:
+        return "good", "Imagining"
     if board.dialogue.kind == "acting":
         return "busy", "Working"
     return ("good", "Ready") if board.dialogue.kind == "ready" else ("busy", "Waiting for your answer")

@@ -18,19 +18,21 @@ def robot(board: Board, updater: Updater) -> None:
             box("picture").props("data-picture=robot role=img aria-label='The robot'")
             views = ui.toggle(list(VIEWS), on_change=lambda view: setattr(board, "view", view.value))
             views.props("no-caps unelevated dense").classes("views")
+            banner = ui.label("Imagined: the robot is not moving").classes("imagined").props("role=note")
             obstacle = ui.label().classes("obstacle")
         with box("beneath"):
             with box("stack"):
                 heading("What its camera sees")
                 box("picture").props("data-picture=camera role=img aria-label='The camera'")
             with box("stack"):
-                if board.simulated:
+                if board.simulated and not board.assignment:
                     _table(board, updater)
                 else:
                     heading("Objects found")
                     updater.rebuild(
                         box("stack"), lambda: _found(board), lambda found: [*map(ui.label, found)]
                     )
+    updater.follow(lambda: board.imagined_pose is not None, banner.set_visibility)
     updater.follow(lambda: board.view, views.set_value)
     updater.follow(lambda: board.puppet and len(board.puppet.poses), lambda _: obstacle.set_text(""))
     ui.on("drag", lambda drag: obstacle.set_text(_drag(board, drag)), throttle=0.04)

@@ -73,11 +73,13 @@ def _motion(board: Board, updater: Updater) -> None:
     how = hint()
     way = "You pose the arms in the picture" if board.simulated else "You guide the limp arms by hand"
 
+    way = "You steer the arms with the stick" if board.steered else way
+
     def show(can_relax: bool) -> None:
         start.set_enabled(can_relax)
         how.set_text(f"{way}, and it trains a network." if can_relax else "These arms cannot go limp.")
 
-    updater.follow(lambda: bool(board.arm["can_relax"]), show)
+    updater.follow(lambda: board.steered or bool(board.arm["can_relax"]), show)
     quiz = load_phrases().intents["teach_actions"][0]
     with box("buttons"):
         ui.button("Or let it act, and name what it does", on_click=lambda: board.say(quiz)).props(

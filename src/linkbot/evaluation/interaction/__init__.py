@@ -1,0 +1,1 @@
+"""Interaction trials: a user, simulated or real, works through tasks with the simulated robot."""
