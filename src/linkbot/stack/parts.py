@@ -45,7 +45,8 @@ def bridge(setup: Setup) -> list[Part]:
 def sim_camera(setup: Setup) -> "SimCamera":
     from linkbot.backends.sim_camera import SimCamera
 
-    return SimCamera(setup.send, setup.robot, setup.layout, setup.objects)
+    camera = SimCamera(setup.send, setup.robot, setup.layout, setup.objects)
+    return camera.with_depth() if setup.options.depth else camera
 
 
 def vision(setup: Setup) -> Part:
