@@ -24,6 +24,8 @@ class Progress:
         self._busy_at = -math.inf
         self._settled = self._announced = ""
         self._joined = False
+        self.restarted = False  # and the user has not been told yet
+        self._orphaned = False  # the arms were let go for a lesson that ended with the last supervisor
         self._done: Meaning | None = None
 
     @property
@@ -31,9 +33,21 @@ class Progress:
         talk = self._talk
         return talk.state == "acting" and talk.now - max(talk.pending.since, self._busy_at) > _CORE_SILENCE
 
+    @property
+    def culprit(self) -> str:
+        """Why an instruction is overdue."""
+        bridge_is_gone = self._talk.now - self._arm.stamp > _CORE_SILENCE / 2
+        return "I lost touch with my arms." if bridge_is_gone else "My language core does not answer."
+
     def follow_arm(self, arm: Event, core_is_there: bool) -> None:
         talk, before, self._arm = self._talk, self._arm, arm
         self._joined |= core_is_there
+        if self.restarted and core_is_there:
+            self.restarted, self._orphaned = False, True
+            talk.say("My dialogue had to start again. I kept my lessons, but no command that was waiting.")
+        self._orphaned &= arm.kind == "limp"
+        if self._orphaned:
+            talk.send("latch", Event(talk.now, "stiffen"))
         if arm.kind == "latched":
             if talk.state != "holding":
                 talk.settle()

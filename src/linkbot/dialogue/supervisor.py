@@ -25,6 +25,7 @@ MAX_WAITING = 5
 
 _QUESTION_LIFE = 30.0  # seconds; a later "yes" is more likely meant for someone else
 _STEADY_SCENE = 1.0
+_LATE_SENTENCE = 5.0  # by then the user no longer expects a motion, and may be within reach
 
 
 class Supervisor(Part):
@@ -80,7 +81,7 @@ class Supervisor(Part):
                     mode, self._opening = self._opening, ""
                     self._tutor.enter(mode)
             elif utterance["text"]:
-                self._hear(utterance["text"])
+                self._hear(utterance["text"], late=0 < utterance.stamp < now - _LATE_SENTENCE)
             elif self._meant_for_robot(split_words(utterance["guess"])):
                 self._hear(utterance["guess"], guessed=True)
             else:
@@ -125,13 +126,16 @@ class Supervisor(Part):
             elif self._progress.overdue:
                 talk.instruction = talk.settle().instruction
                 self._end_teaching()
-                raise RefusalError("My language core does not answer.")
+                raise RefusalError(self._progress.culprit)
             names, since = self._row
             if self._tutor.mode != "test_scenes":
                 self._described = None
             elif talk.state == "ready" and names != self._described and now - since >= _STEADY_SCENE:
                 self._described = names
                 self._responder.describe()
+
+    def recover(self, now: float) -> None:
+        self._progress.restarted = True
 
     def fault(self, now: float) -> str:
         self._talk.now = now
@@ -149,7 +153,7 @@ class Supervisor(Part):
         for ability in self._abilities:
             ability.end()
 
-    def _hear(self, text: str, guessed: bool = False) -> None:
+    def _hear(self, text: str, guessed: bool = False, late: bool = False) -> None:
         talk, words = self._talk, split_words(text[: 100 * MAX_LETTERS])
         if not words:
             return
@@ -163,6 +167,8 @@ class Supervisor(Part):
         intent = "" if guessed else self._phrases.intent(words)
         if stops:
             self._drop_waiting()
+        elif late:
+            raise RefusalError("That reached me too late. Please say it again.")
         elif len(text) > MAX_LETTERS:
             raise RefusalError(f"That is too long for me: I take up to {MAX_LETTERS} letters.")
         elif talk.state == "holding":

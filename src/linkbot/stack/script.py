@@ -13,6 +13,7 @@ from linkbot.values.part import Part
 _ECHO = 0.6
 # Silence after a file, long enough for the end of speech to be noticed as it would be live.
 _TAIL = 0.7
+_MARK_REPEAT = 5.0
 
 
 class Script:
@@ -38,8 +39,14 @@ class Script:
                 self._part.tell("utterance", "typed", self._now, text=content)
             else:
                 yield from self._play(content)
-            self._part.tell("utterance" if kind == "say" else "listening", "mark", self._now, name=mark)
+            due = self._now
             while self.dialogue["mark"] != mark or self.dialogue.kind == "acting":
+                # Again and again, since a node that is restarted loses it.
+                if self.dialogue["mark"] != mark and self._now >= due:
+                    due = self._now + _MARK_REPEAT
+                    self._part.tell(
+                        "utterance" if kind == "say" else "listening", "mark", self._now, name=mark
+                    )
                 yield False
             yield from self._wait(0.1)  # for the last events, which travel on another topic
         yield from self._wait_for_quiet(0)
