@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from linkbot.storage.lines import LONGEST_LINE
 from linkbot.values.errors import LinkbotError
 
 if TYPE_CHECKING:
@@ -21,7 +22,11 @@ def open_grammar(model: Path) -> "Grammar":
 
 
 def input_lines() -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(sys.stdin.buffer, 1):
+    for number, line in enumerate(iter(lambda: sys.stdin.buffer.readline(LONGEST_LINE + 1), b""), 1):
+        if len(line) > LONGEST_LINE:
+            raise LinkbotError(
+                f"Line {number} of the input is over the limit of {LONGEST_LINE:,} bytes; split it."
+            )
         try:
             yield number, line.decode("utf-8-sig").strip()
         except UnicodeDecodeError as error:

@@ -12,7 +12,7 @@ from linkbot.stack.models import choose_models
 from linkbot.stack.options import Options
 from linkbot.stack.setup import Setup
 from linkbot.storage.practised import PracticeBook
-from linkbot.values.errors import LinkbotError
+from linkbot.values.settings import parse_settings
 
 MANIFEST = "linkbot.yaml"
 _PROFILE, _MODELS = "profile", "models"
@@ -75,10 +75,7 @@ def profile_files(setup: Setup) -> dict[str, bytes]:
 
 
 def read_manifest(files: Mapping[str, bytes], bag: Path) -> Manifest | None:
-    try:
-        return msgspec.yaml.decode(files[MANIFEST], type=Manifest) if MANIFEST in files else None
-    except msgspec.DecodeError as error:
-        raise LinkbotError(f"The settings in {bag} cannot be read ({error}); upgrade linkbot.") from error
+    return parse_settings(files[MANIFEST], Manifest, f"{MANIFEST} in {bag}") if MANIFEST in files else None
 
 
 def restore_snapshot(files: Mapping[str, bytes], manifest: Manifest | None, folder: Path) -> dict[str, Any]:
