@@ -122,3 +122,17 @@ def test_a_pose_stops_short_of_the_table():
     puppet = Puppet(setup.robot, setup.layout.table, setup.robot.rest_pose)
     with pytest.raises(RefusalError, match="too close to the table"):
         puppet.turn("LElbowRoll", -0.1)
+
+
+def test_an_imagined_motion_plays_on_the_picture_until_the_arms_really_move(watched):
+    robot, board = watched
+    picture = RobotPicture(board)
+    still = picture.frame()
+    robot.say("imagine hit red slowly")
+    robot.lockstep.run(3)
+    assert np.abs(board.imagined_pose - board.pose).max() > 0.3
+    assert np.abs(board.pose - robot.setup.robot.rest_pose).max() < 0.02
+    assert picture.frame() != still
+    robot.say("hit green fast", wait=False)
+    assert board.imagined_pose is None
+    picture.close()

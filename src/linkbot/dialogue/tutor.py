@@ -79,23 +79,24 @@ class Tutor:
         self, sentence: Words, meaning: Meaning, sentence_guessed: bool, meaning_guessed: bool
     ) -> None:
         """Learn what the last sentence meant, and do it. What the recogniser guessed is read back first."""
-        learn_and_do = partial(self._learn_and_do, sentence, meaning)
-        layout, meant = self._talk.grounding.layout, arguments(meaning)
-        named = {*layout.names, *layout.places}
-        if not meaning_guessed and named & set(sentence) - meant and named & meant - set(sentence):
-            self._talk.perform(meaning)  # "boop the left one" must not come to mean the red one
-            return
-        if meaning_guessed or (
-            (sentence_guessed or self._may_be_misheard(sentence)) and not self._lessons.frozen
-        ):
-            question = _offer(sentence, meaning)
-            if self._lessons.frozen:
-                question = f"Do you mean: {plainly(meaning)}?"
-            self._talk.confirm(question, learn_and_do, partial(self._talk.say, "All right."))
-            return
-        if self._lessons.frozen:
-            self._talk.say("I am frozen, so I will not remember that.")
-        learn_and_do()
+        talk, frozen, layout = self._talk, self._lessons.frozen, self._talk.grounding.layout
+        named, said, meant = {*layout.names, *layout.places}, set(sentence), arguments(meaning)
+        unknown = said.difference(*self._lessons.reader(COMMANDS).sentences)
+        # The recogniser also accepts the dialogue's own words, and so can take "fast" for "test".
+        misheard = sentence_guessed or not unknown.isdisjoint(itertools.chain(*load_phrases().sentences))
+        if not meaning_guessed and named & said - meant and named & meant - said:
+            talk.perform(meaning)  # "boop the left one" must not come to mean the red one
+        elif meaning_guessed or (misheard and not frozen):
+            question = f"Do you mean: {plainly(meaning)}?" if frozen else _offer(sentence, meaning)
+            talk.confirm(
+                question, partial(self._learn_and_do, sentence, meaning), partial(talk.say, "All right.")
+            )
+        elif not unknown and named & meant - said:
+            self.overrule(sentence, meaning)  # "put the drum" need not always mean on the left
+        else:
+            if frozen:
+                talk.say("I am frozen, so I will not remember that.")
+            self._learn_and_do(sentence, meaning)
 
     def overrule(self, sentence: Words, meaning: Meaning) -> None:
         """Do what was meant. Only the user knows whether the sentence was misread, or a slip."""
@@ -104,11 +105,6 @@ class Tutor:
             do()
         else:
             self._talk.confirm(_offer(sentence, meaning), partial(self._learn_and_do, sentence, meaning), do)
-
-    def _may_be_misheard(self, sentence: Words) -> bool:
-        """The recogniser also accepts the dialogue's own words, and so can take "fast" for "test"."""
-        own = set(itertools.chain(*load_phrases().sentences))
-        return bool(own.intersection(sentence).difference(*self._lessons.reader(COMMANDS).sentences))
 
     def _learn_and_do(self, sentence: Words, meaning: Meaning) -> None:
         self.learn(sentence, meaning)

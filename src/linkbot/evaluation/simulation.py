@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from linkbot.backends.bridge import Bridge
 from linkbot.evaluation.lockstep import Lockstep
-from linkbot.stack import parts, stick
+from linkbot.stack import parts
 from linkbot.stack.options import make_options
 from linkbot.stack.setup import Setup
 from linkbot.values.event import Event
@@ -32,6 +32,8 @@ class Simulation:
         for part in (bridge, *beside, self.camera, self.vision, self.core, self.supervisor):
             lockstep.add(part)
         if setup.options.stick != "off":
+            from linkbot.stack import stick
+
             lockstep.add(stick.build(setup))
         self.events: list[Event] = []
         self.dialogue = Event(0, "")

@@ -33,6 +33,7 @@ _METHOD = (
 
 def totals(scores: Sequence[Score]) -> dict[str, Any]:
     described = [score.singled_out for score in scores if score.singled_out is not None]
+    active = [score.seconds for score in scores if score.motions]  # a refusal takes no time
     return {
         "tasks": len(scores),
         "succeeded": sum(score.success for score in scores),
@@ -40,7 +41,7 @@ def totals(scores: Sequence[Score]) -> dict[str, Any]:
         "sentences": sum(score.sentences for score in scores),
         "questions": sum(score.questions for score in scores),
         "refusals": sum(score.refusals for score in scores),
-        "median_seconds": round(median(score.seconds for score in scores), 1),
+        "median_seconds": round(median(active or [score.seconds for score in scores]), 1),
         "seconds": round(sum(score.seconds for score in scores), 1),
         "motions": sum(score.motions for score in scores),
         "descriptions": len(described),
@@ -61,7 +62,7 @@ def summary(scores: Sequence[Score]) -> list[str]:
             "Succeeded: {succeeded} of {tasks} tasks",
             "Wrong motions: {wrong_motions}, in {motions} motions",
             "Questions asked: {questions}, in {sentences} sentences",
-            "Time taken: {seconds:.0f} s; the median task took {median_seconds} s",
+            "Time taken: {seconds:.0f} s; the median task with a motion took {median_seconds} s",
             "Descriptions that single out the object: {singled_out} of {descriptions}",
         )
     ]

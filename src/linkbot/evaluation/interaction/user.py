@@ -44,20 +44,20 @@ class SimulatedUser:
         elif task.kind == "nonsense":
             self._exchange(wording.nonsense(random), [])
         elif task.kind == "vague":
-            self._obtain(task.acts, wording.vague(task.acts[0], random))
+            self._obtain(task.acts, wording.vague(task.acts[0], random), whole=False)
         else:
             self._obtain(task.acts, wording.command(task.acts, random if task.kind == "paraphrase" else None))
         self._simulation.wait()
 
-    def _obtain(self, acts: Sequence[Act], sentence: str, wait: bool = True) -> bool:
-        """After a refusal, explain what was meant; after that, say it plainly."""
+    def _obtain(self, acts: Sequence[Act], sentence: str, wait: bool = True, whole: bool = True) -> bool:
+        """After a refusal, explain what a `whole` sentence meant; after that, say it plainly."""
         plain = self._wording.command(acts)
         for attempt in range(ATTEMPTS):
             if self._exchange(sentence, acts):
                 if wait:
                     self._simulation.wait()
                 return True
-            explains = attempt == 0 and not sentence.endswith(plain)
+            explains = whole and attempt == 0 and not sentence.endswith(plain)
             sentence = f"no I meant {plain}" if explains else plain
         return False
 

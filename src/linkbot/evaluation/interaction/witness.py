@@ -48,6 +48,7 @@ class Witness(TableJudge):
 
     def begin(self) -> None:
         self.movements, self.mishaps, self._lying = [], set(), set(self.world.knocked_over())
+        self._still_pose = None
 
     def expect_stillness(self, since: float) -> None:
         self._still_from, self._still_pose = since + _SETTLING, None

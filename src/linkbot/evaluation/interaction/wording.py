@@ -58,12 +58,10 @@ class Wording(Settings, frozen=True):
         for word in split_words(text.replace("centre", "middle").replace("center", "middle")):
             if word in verbs:
                 clauses.append((verbs[word], set()))
-            elif clauses and word in (*names, *self.details, "left", "right"):
+            elif clauses and word in (*names, *self.details, "left", "right", "twice", "times"):
                 clauses[-1][1].add(word)
         return len(clauses) == len(acts) and all(
-            verb == act.verb
-            and words - {act.detail} in self._references(act)
-            and {act.detail} <= {"", *words}
+            verb == act.verb and words - {act.detail} in self._references(act)
             for (verb, words), act in zip(clauses, acts, strict=True)
         )
 
