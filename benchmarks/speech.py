@@ -14,11 +14,12 @@ import click
 import numpy as np
 import psutil
 import speech_cases as cases
-from speech_voices import VOICES, in_noise, noise, speak, trimmed
+from speech_voices import VOICES, speak
 
 from linkbot.speech.audio import RATE, read_audio, to_samples
 from linkbot.speech.files import transcribe
 from linkbot.speech.listener import Listener, Stop, Utterance
+from linkbot.speech.noise import in_noise, noise, trimmed
 from linkbot.speech.recognisers import load_recogniser
 from linkbot.speech.vocabulary import differences
 from linkbot.values.paths import CONFIG

@@ -15,7 +15,7 @@ from linkbot.evaluation import grammar_scores
 from linkbot.evaluation.grammar_scores import Scores, Trial
 from linkbot.grammar.model import Grammar
 from linkbot.grammar.training import train_grammar
-from linkbot.storage.corpus import parse_example, read_corpus
+from linkbot.storage.corpus import parse_example, read_corpus, read_starter
 from linkbot.storage.grammar_model import load_grammar, save_grammar
 from linkbot.values.errors import LinkbotError
 from linkbot.values.meaning import parse_meaning
@@ -24,7 +24,7 @@ from linkbot.values.words import split_words
 
 __all__ = ["Evaluation", "evaluate", "load", "parse_example", "parse_meaning", "save", "split_words", "train"]
 
-SHIPPED = ("table", "scenes", "bell-actions")
+SHIPPED = ("table", "scenes", "bell-actions", "household")
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def save(model: Path | str, grammar: Grammar) -> None:
 
 
 def train(corpus: Path | str, seed: int = 0, preset: str = "tuned") -> Grammar:
-    return train_grammar(read_corpus(Path(corpus)), seed, preset)
+    return train_grammar(read_corpus(Path(corpus)), seed, preset, starter=read_starter())
 
 
 def evaluate(

@@ -1,4 +1,4 @@
-"""`linkbot train` and `linkbot eval` for a corpus file."""
+"""`linkbot train` and `linkbot eval` for a corpus file or a HuRIC folder."""
 
 import json
 import time
@@ -50,9 +50,10 @@ def eval_corpus(
     if as_json:
         click.echo(json.dumps(evaluation.summary()))
         return
-    scores = evaluation.scores
+    scores, framed = evaluation.scores, evaluation.grammar.preset == "frames"
     click.echo(evaluation.method)
     for name, share in {
+        **({"Frame F1": scores.frame_f1, "Labelled argument F1": scores.argument_f1} if framed else {}),
         "Best guess wrong": scores.error,
         "Acted on wrongly, without a question": scores.acted_wrongly,
         "Acted on at once, of those with only taught words": scores.acted_at_once,

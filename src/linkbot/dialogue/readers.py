@@ -1,26 +1,30 @@
 """The gate: from a sentence to its meaning, through taught words only. Each core has its reader."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
 from linkbot.dialogue.forms import Forms
 from linkbot.dialogue.lexicon import Lexicon, UnknownWordError, bare_meaning, bare_words
+from linkbot.grammar.frames.spans import tokenise
 from linkbot.values.errors import RefusalError
 from linkbot.values.example import Example
 from linkbot.values.meaning import Meaning
-from linkbot.values.words import Words
+from linkbot.values.words import Words, split_words
 
 if TYPE_CHECKING:
     from linkbot.grammar.model import Form, Grammar
 
 NO_SENSE = "I know those words, but not as a command."
 
+_PLAUSIBLE = 0.5
+
 
 @dataclass(frozen=True)
 class Reading:
     meaning: Meaning
     sure: bool = True
+    fit: float = field(default=0.0, compare=False)  # see Grammar.fit
 
 
 class Reader(Protocol):
@@ -92,11 +96,15 @@ class GrammarReader:
 
     def read(self, words: Words) -> Reading:
         understanding = self.grammar.understand(words)
-        if understanding.unknown:
-            raise UnknownWordError(understanding.unknown)
+        # A new word inside a phrase may be a new thing, and worth a question. Elsewhere it may be "don't".
+        guess = understanding.meaning if understanding.confidence >= _PLAUSIBLE else None
+        frames = [predicate for predicate in guess.predicates if predicate.is_frame] if guess else []
+        phrased = split_words(" ".join(value for frame in frames for value in frame.arguments))
+        if unknown := [word for word in understanding.unknown if word not in tokenise(phrased)]:
+            raise UnknownWordError(unknown)
         if understanding.meaning is None:
             raise RefusalError(NO_SENSE)
-        return Reading(understanding.meaning, understanding.sure)
+        return Reading(understanding.meaning, understanding.sure, self.grammar.fit(words))
 
     def learn(self, examples: Sequence[Example]) -> None:
         if examples:
@@ -108,4 +116,5 @@ class GrammarReader:
 
 def plainly(meaning: Meaning) -> str:
     """A meaning in its own words, which no lesson changes."""
-    return ", then ".join(map(str, meaning.predicates)).replace("_", " ")
+    said = (" ".join((p.name.lower(), *p.arguments)) if p.is_frame else str(p) for p in meaning.predicates)
+    return ", then ".join(said).replace("_", " ")

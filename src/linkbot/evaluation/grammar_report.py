@@ -51,10 +51,14 @@ def percent(share: float | None) -> str:
 def _scores(trials: Sequence[Trial]) -> Table:
     header = ["", "Sentences", "Best guess wrong", "Acted on wrongly", "Acted on at once (taught words)"]
     rows = [
-        [name, s.sentences, *map(percent, (s.error, s.acted_wrongly, s.acted_at_once, s.untaught))]
+        [
+            name,
+            s.sentences,
+            *map(percent, (s.error, s.acted_wrongly, s.acted_at_once, s.untaught, s.frame_f1, s.argument_f1)),
+        ]
         for name, s in ({"All": score(trials)} | score_by_fold(trials)).items()
     ]
-    return Table([*header, "With an untaught word"], rows)
+    return Table([*header, "With an untaught word", "Frame F1", "Argument F1"], rows)
 
 
 def _bands(trials: Sequence[Trial]) -> Table:

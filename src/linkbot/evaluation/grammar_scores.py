@@ -1,13 +1,16 @@
 """Scores of a grammar: on a corpus as it stands, or by cross-validation."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 from linkbot.grammar.model import FORMS, Grammar, Understanding
 from linkbot.grammar.training import train_grammar
+from linkbot.storage.corpus import read_starter
 from linkbot.values.errors import LinkbotError
 from linkbot.values.example import Example
+from linkbot.values.meaning import Meaning, Predicate
 
 CONFIDENCE_BANDS = (0.0, 0.5, 0.8, 0.95, 1.0)
 _MOST_PHRASED = 200
@@ -36,6 +39,8 @@ class Scores:
     acted_at_once: float | None  # of the sentences that use only taught words
     untaught: float | None  # have a word that was never taught
     calibration_error: float  # the mean gap between confidence and accuracy
+    frame_f1: float  # of the predicates' names
+    argument_f1: float  # an argument is right if its frame, its role and all of its words are
 
 
 def try_grammar(grammar: Grammar, examples: Iterable[Example], fold: str = "") -> list[Trial]:
@@ -71,11 +76,14 @@ def cross_validate(
 ) -> list[Trial]:
     """Everything is learned anew in each fold: the words, the readouts and the calibration."""
     trials = []
+    starter = read_starter() if preset == "frames" else []
     for name, held_out in folds:
         progress(name)
         hidden = set(held_out)
         taught = [example for index, example in enumerate(examples) if index not in hidden]
-        grammar = train_grammar(taught, seed, preset, speaks=False)
+        unheard = {examples[index].words for index in held_out}
+        start = [example for example in starter if example.words not in unheard]
+        grammar = train_grammar(taught, seed, preset, speaks=False, starter=start)
         trials += try_grammar(grammar, (examples[index] for index in held_out), name)
     return trials
 
@@ -89,7 +97,23 @@ def score(trials: Sequence[Trial]) -> Scores:
         _share([trial.understood.sure for trial in trials if not trial.understood.unknown]),
         _share([bool(trial.understood.unknown) for trial in trials]),
         gaps / max(len(trials), 1),
+        _f1(trials, lambda predicate: [predicate.name]),
+        _f1(trials, _arguments),
     )
+
+
+def _arguments(predicate: Predicate) -> list[Hashable]:
+    roles = predicate.roles or range(len(predicate.arguments))
+    return [(predicate.name, *pair) for pair in zip(roles, predicate.arguments, strict=True)]
+
+
+def _f1(trials: Sequence[Trial], parts: Callable[[Predicate], list[Hashable]]) -> float:
+    def found(meaning: Meaning | None) -> Counter[Hashable]:
+        return Counter(part for each in (meaning.predicates if meaning else ()) for part in parts(each))
+
+    pairs = [(found(trial.example.meaning), found(trial.understood.meaning)) for trial in trials]
+    total = sum(meant.total() + guessed.total() for meant, guessed in pairs)
+    return 2 * sum((meant & guessed).total() for meant, guessed in pairs) / total if total else 1.0
 
 
 def score_by_fold(trials: Sequence[Trial]) -> dict[str, Scores]:

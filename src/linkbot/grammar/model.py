@@ -16,7 +16,7 @@ from linkbot.values.words import Words
 Form = Literal["canonical", "noncanonical"]
 FORMS: tuple[Form, ...] = ("canonical", "noncanonical")
 
-Preset = Literal["tuned", "paper"]
+Preset = Literal["tuned", "paper", "frames"]  # a corpus of phrases turns "tuned" into "frames"
 PRESETS: tuple[Preset, ...] = ("tuned", "paper")
 
 MAX_WORDS = 400
@@ -88,6 +88,10 @@ class Grammar(ABC):
     @abstractmethod
     def speaking(self, meaning: Meaning, form: Form = "canonical") -> Activity | None:
         """The production readout at each step."""
+
+    def fit(self, words: Words) -> float:
+        """How well the action and its arguments go together, as a log-probability; 0 where all do."""
+        return 0.0
 
     def guesses(self, words: Words) -> list[Understanding]:
         """The running guess: what is understood after each word."""

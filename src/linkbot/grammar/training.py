@@ -9,6 +9,8 @@ from linkbot.grammar.calibration import PRIOR, Weights, calibrate
 from linkbot.grammar.comprehension import Comprehension
 from linkbot.grammar.decoding import meaning_of
 from linkbot.grammar.echo import EchoGrammar
+from linkbot.grammar.frames.spans import has_phrases
+from linkbot.grammar.frames.training import train_frames
 from linkbot.grammar.lessons import Construction, Lessons
 from linkbot.grammar.lexicon import Lexicon
 from linkbot.grammar.linking import find_links
@@ -29,13 +31,20 @@ _MOST_INNER_EXAMPLES = 1000
 
 
 def train_grammar(
-    examples: Sequence[Example], seed: int = 0, preset: str = "tuned", *, speaks: bool = True
+    examples: Sequence[Example],
+    seed: int = 0,
+    preset: str = "tuned",
+    *,
+    speaks: bool = True,
+    starter: Sequence[Example] = (),
 ) -> Grammar:
     """Cross-validation saves time with `speaks=False`, which leaves production untrained."""
-    if preset not in PRESETS:
+    if preset not in (*PRESETS, "frames"):
         raise LinkbotError(f"There is no preset `{preset}` for a corpus; choose {' or '.join(PRESETS)}.")
     if not examples:
         raise LinkbotError("A grammar needs at least one example; add a `meaning ; sentence` line.")
+    if preset == "frames" or (preset == "tuned" and has_phrases(examples)):
+        return train_frames(examples, seed, starter)
     return (train_paper if preset == "paper" else train_echo)(examples, seed, speaks=speaks)
 
 

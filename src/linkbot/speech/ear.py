@@ -16,6 +16,7 @@ from linkbot.speech.recognisers import load_recogniser
 from linkbot.values.errors import LinkbotError
 from linkbot.values.event import Event
 from linkbot.values.part import Part, Send
+from linkbot.values.transcripts import write_alternatives
 
 _SOURCE_PAUSE = 0.6  # seconds without audio that end what was being said
 _MICROPHONE_RETRY = 3.0
@@ -180,4 +181,6 @@ class Ear(Part):
         elif isinstance(heard, Partial):
             self.send("partial", heard.text)
         elif heard.text or heard.free_text:
-            self.tell("utterance", "speech", heard.ended, text=heard.text, guess=heard.free_text)
+            fields = {"text": heard.text, "guess": heard.free_text}
+            fields["alternatives"] = write_alternatives(heard.alternatives)
+            self.send("utterance", Event(heard.ended, "speech", fields=fields))

@@ -1,11 +1,12 @@
 """What a recogniser offers, and what it gives back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from linkbot.speech.audio import Samples
 from linkbot.speech.vocabulary import Vocabulary
+from linkbot.values.transcripts import Alternatives
 from linkbot.values.words import Words
 
 LONGEST_SPEECH = 20.0  # seconds that a stream can conclude on
@@ -18,6 +19,8 @@ class Heard:
     free_words: Words = ()
     """The best guess among all words; empty for noise."""
     confidence: float = 0.0
+    alternatives: Alternatives = field(default_factory=dict)
+    """Whether accepted or not; empty from a recogniser that offers none."""
 
 
 @dataclass(frozen=True)

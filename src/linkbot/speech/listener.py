@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from linkbot.speech.activity import FRAME, ActivityDetector
 from linkbot.speech.audio import RATE, Samples
 from linkbot.speech.hearing import LONGEST_SPEECH, Heard, Recogniser, Stream
 from linkbot.speech.vocabulary import resembles
+from linkbot.values.transcripts import Alternatives
 from linkbot.values.words import Words
 
 # Lengths of audio, in frames of 10 ms.
@@ -52,6 +53,7 @@ class Utterance:
     """The best guess among all words; empty for noise. It must never move the robot."""
     confidence: float
     ended: float
+    alternatives: Alternatives = field(default_factory=dict, repr=False)
 
 
 Event = Partial | Stop | Utterance
@@ -224,10 +226,8 @@ class Listener:
             return events
         if turn.doubted and heard.words and not resembles(turn.doubted, heard.words[: len(turn.doubted)]):
             heard = Heard((), turn.doubted + heard.free_words)
-        return [
-            *events,
-            Utterance(" ".join(heard.words), " ".join(heard.free_words), heard.confidence, turn.ended),
-        ]
+        text, free_text = " ".join(heard.words), " ".join(heard.free_words)
+        return [*events, Utterance(text, free_text, heard.confidence, turn.ended, heard.alternatives)]
 
     @contextmanager
     def _working(self) -> Iterator[None]:

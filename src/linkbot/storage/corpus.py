@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from linkbot.storage.atomic import write_atomically
+from linkbot.storage.huric import is_huric, read_huric
 from linkbot.values.errors import LinkbotError
 from linkbot.values.example import Example
-from linkbot.values.meaning import parse_meaning, without_repeat_digit
+from linkbot.values.meaning import Meaning, Predicate, parse_meaning, without_repeat_digit
+from linkbot.values.paths import CONFIG
 from linkbot.values.words import Words, split_words
 
 MAX_BYTES = 256 << 20
@@ -25,7 +28,9 @@ _KEPT = re.compile(r'"([^\s"]+\d)"')
 
 
 def read_corpus(path: Path) -> list[Example]:
-    """Every example of a file. A bad line raises LinkbotError with its number."""
+    """Every example of a file, or of a HuRIC folder. A bad line raises LinkbotError with its number."""
+    if path.is_dir() or (path.is_file() and is_huric(path)):
+        return read_huric(path)
     examples = []
     speaker = ""
     lines = [line.strip() for line in _text(path).split("\n")]
@@ -46,7 +51,14 @@ def read_corpus(path: Path) -> list[Example]:
         raise LinkbotError(f"{path} holds no example; write one `meaning ; sentence` on each line.")
     if len(examples) >= 10 and sum(map(_looks_swapped, examples)) > len(examples) / 2:
         raise LinkbotError(f"{path} seems to have its sentences first; write `meaning ; sentence`.")
-    return examples
+    if any(predicate.roles for example in examples for predicate in example.meaning.predicates):
+        return examples
+    return [replace(example, meaning=_without_frames(example.meaning)) for example in examples]
+
+
+def read_starter() -> list[Example]:
+    """The shipped household commands, from which a corpus of the same frames also learns."""
+    return read_corpus(CONFIG / "corpora" / "household.txt")
 
 
 def parse_example(line: str, speaker: str = "") -> Example:
@@ -100,6 +112,11 @@ def _holds_example(line: str, section: str) -> bool:
         return False
     # Hinaut's test sections may list sentences with no meaning.
     return section == "train data" or (section == "test data" and ";" in line.partition("#")[0])
+
+
+def _without_frames(meaning: Meaning) -> Meaning:
+    """In a corpus that names no role, `Wave` is no frame, and its capital is ignored like any other."""
+    return Meaning(tuple(Predicate(p.name.lower()) if p.is_frame else p for p in meaning.predicates))
 
 
 def _looks_swapped(example: Example) -> bool:

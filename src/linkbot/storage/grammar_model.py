@@ -1,6 +1,7 @@
 """The model file of a grammar: its readouts, what it counted, and what it was taught."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,11 @@ import numpy as np
 from linkbot.grammar.calibration import Weights
 from linkbot.grammar.comprehension import SHAPES, Comprehension
 from linkbot.grammar.echo import EchoGrammar
+from linkbot.grammar.frames.chain import States
+from linkbot.grammar.frames.cues import Cues
+from linkbot.grammar.frames.model import FrameGrammar
+from linkbot.grammar.frames.network import Network, shapes
+from linkbot.grammar.frames.usage import Usage as FrameUsage
 from linkbot.grammar.lessons import Construction, Lessons
 from linkbot.grammar.lexicon import Lexicon
 from linkbot.grammar.model import Grammar, Preset
@@ -52,9 +58,24 @@ class _Knowledge:
     canonical_orders: dict[str, tuple[int, ...]]
 
 
+@dataclass(frozen=True)
+class _Frames:
+    cues: Cues
+    roles: dict[str, list[str]]
+    names: dict[str, list[str]]
+    usage: FrameUsage
+    by_heart: list[Example]
+
+
 def save_grammar(path: Path, grammar: Grammar) -> None:
-    knowledge: _Knowledge | Layout
-    if isinstance(grammar, EchoGrammar):
+    knowledge: _Knowledge | _Frames | Layout
+    if isinstance(grammar, FrameGrammar):
+        network = grammar.network
+        arrays = {name: weights.astype(np.float16) for name, weights in network.weights.items()}
+        names = {readout: list(cues) for readout, cues in network.names.items()}
+        by_heart = [Example(meaning, words) for words, meaning in grammar.by_heart.items()]
+        knowledge = _Frames(network.cues, network.states.roles, names, grammar.usage, by_heart)
+    elif isinstance(grammar, EchoGrammar):
         production = grammar.production
         arrays = grammar.reader.network.readouts | {"production": production.readout}
         lessons = list(grammar.lessons)
@@ -81,6 +102,8 @@ def load_grammar(path: Path) -> Grammar:
     file = open_model(Path(path))
     header = file.metadata(KIND, _Header)
     examples = partial(_unpacked, file, "examples", file.array("examples"), list[Example])
+    if header.settings.preset == "frames":
+        return _load_frames(file, header.seed, examples)
     if header.settings.preset == "paper":
         layout = _unpacked(file, "knowledge", file.array("knowledge"), Layout)
         arrays = {name: file.array(name, shape) for name, shape in array_shapes(layout).items()}
@@ -93,6 +116,17 @@ def load_grammar(path: Path) -> Grammar:
     )
     reader = Reader(known.lexicon, network, known.ordering)
     return EchoGrammar(examples, reader, known.usage, production, known.calibration, Lessons(known.lessons))
+
+
+def _load_frames(file: ModelFile, seed: int, examples: Callable[[], list[Example]]) -> FrameGrammar:
+    known = _unpacked(file, "knowledge", file.array("knowledge"), _Frames)
+    states = States(known.roles)
+    names = {readout: {cue: row for row, cue in enumerate(cues, 1)} for readout, cues in known.names.items()}
+    weights = {
+        name: file.array(name, shape).astype(np.float32) for name, shape in shapes(states, names).items()
+    }
+    by_heart = {example.words: example.meaning for example in known.by_heart}
+    return FrameGrammar(seed, examples, Network(known.cues, states, names, weights), known.usage, by_heart)
 
 
 def _packed(value: object) -> np.ndarray:

@@ -9,6 +9,7 @@ from linkbot.values.errors import LinkbotError
 _BARE = r'[^\s,;#"=<>]+'
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _TOKEN = re.compile(rf"\s*(?:(,)|(?:({_BARE})=)?({_QUOTED}|{_BARE})(?=[\s,]|$))")
+_FRAME = re.compile(r"[A-Z][a-z][A-Za-z_-]*")
 # Hinaut's files write `circle1` and `circle2` for two mentions of the one circle.
 _REPEAT_DIGIT = re.compile(r"(?<=[^\d\s_.-])\d$")
 
@@ -33,7 +34,13 @@ class Predicate:
             f"{role}={_quoted(value)}" if role else _written(value)
             for role, value in zip(roles, self.arguments, strict=True)
         )
-        return " ".join((_written(self.name), *arguments))
+        name = self.name if _is_frame(self.name, roles) else _written(self.name)
+        return " ".join((name, *arguments))
+
+    @property
+    def is_frame(self) -> bool:
+        """Whether it is written like `Bringing Theme="a chair"`: a name for every argument."""
+        return bool(self.roles) and all(self.roles) if self.arguments else _is_frame(self.name, ())
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ class Meaning:
 
 
 def parse_meaning(text: str) -> Meaning:
-    """Read `put guitar left, point violin`. Quoted values stay as written; others are put in lower case."""
+    """Read `put guitar left, point violin`. Only quoted values, roles and frames keep their capitals."""
     text = unicodedata.normalize("NFKC", text).strip()
     groups: list[list[tuple[str, str]]] = [[]]
     position = 0
@@ -59,16 +66,22 @@ def parse_meaning(text: str) -> Meaning:
         if comma:
             groups.append([])
         else:
-            groups[-1].append((role or "", _value(value)))
+            groups[-1].append((role or "", value))
         position = token.end()
-    if not all(group and not group[0][0] and all(value for _, value in group) for group in groups):
+    if not all(group and not group[0][0] and all(_value(v) for _, v in group) for group in groups):
         raise _malformed(text, "lacks the name of a predicate, or has an empty value")
-    return Meaning(
-        tuple(
-            Predicate(name, tuple(value for _, value in rest), tuple(role for role, _ in rest))
-            for (_, name), *rest in groups
-        )
-    )
+    return Meaning(tuple(_predicate(name, rest) for (_, name), *rest in groups))
+
+
+def _predicate(name: str, arguments: list[tuple[str, str]]) -> Predicate:
+    roles = tuple(role for role, _ in arguments)
+    values = tuple(_value(value) for _, value in arguments)
+    return Predicate(name if _is_frame(name, roles) else _value(name), values, roles)
+
+
+def _is_frame(name: str, roles: tuple[str, ...]) -> bool:
+    """A frame's name keeps its capital, as FrameNet writes it."""
+    return all(roles) and bool(_FRAME.fullmatch(name))
 
 
 def without_repeat_digit(word: str) -> str:

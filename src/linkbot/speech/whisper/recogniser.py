@@ -15,6 +15,7 @@ from linkbot.speech.whisper.judge import clear_winner, holds_without_prompt
 from linkbot.speech.whisper.network import Memory, Network
 from linkbot.speech.whisper.prompt import MOST_TOKENS, prompt_text
 from linkbot.speech.whisper.search import Search
+from linkbot.values.transcripts import MOST_ALTERNATIVES, Alternatives
 from linkbot.values.words import Words
 
 NOISE = 0.7  # above this Decoder.noise, a recording is not searched
@@ -61,14 +62,18 @@ class Whisper:
                 return Heard()
             paths = search.run(Decoder(self._network, self._tokens, sound, prompt), _most_tokens(samples))
             best = clear_winner(paths, strict=open_vocabulary)
+            alternatives = _alternatives(paths)
             if best and holds_without_prompt(best, plain, self._tokens):
-                return Heard(best.words, paths[0].words, _confidence(best))
+                return Heard(best.words, paths[0].words, _confidence(best), alternatives)
             if best or not paths or not paths[0].ended:  # the prompt misled it
                 paths = search.run(plain, _most_tokens(samples))
+                alternatives = _alternatives(paths)
         if not paths:
             return Heard()
         free = paths[0]
-        return Heard(free.words, free.words, _confidence(free)) if open_vocabulary else Heard((), free.words)
+        if open_vocabulary:
+            return Heard(free.words, free.words, _confidence(free))
+        return Heard((), free.words, alternatives=alternatives)
 
     def spot(self, samples: Samples, words: Sequence[str]) -> str:
         """Follow the likeliest transcript, and ask at each step how likely one of `words` is to come next."""
@@ -102,6 +107,10 @@ class WhisperStream:
 
     def conclude(self) -> Heard:
         return self._whisper.recognise(self._samples, self._open_vocabulary)
+
+
+def _alternatives(paths: list[Path]) -> Alternatives:
+    return {path.words: path.score for path in [path for path in paths if path.ended][:MOST_ALTERNATIVES]}
 
 
 def _confidence(path: Path) -> float:

@@ -1,0 +1,62 @@
+"""Choosing among a recogniser's alternatives, by sound, by sense and by the scene. All scores are in nats."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from linkbot.dialogue.readers import Reading
+from linkbot.values.errors import RefusalError
+from linkbot.values.meaning import Meaning
+from linkbot.values.transcripts import Alternatives
+from linkbot.values.words import Words
+
+
+@dataclass(frozen=True)
+class Weights:
+    fit: float = 0.5  # of the grammar's log-probability that these words, roles and action go together
+    doubt: float = 1.0  # the cost of a reading that the robot would ask about
+    no_command: float = 5.0  # the cost of a transcript that the gate refuses
+    scene: float = 1.0  # what the scene can add or take
+    clear: float = 2.0  # the lead in sound and sense from which the scene has no say
+    sure: float = 2.0  # the lead that a command needs for the robot to act without asking
+
+
+WEIGHTS = Weights()
+
+
+@dataclass(frozen=True)
+class Choice:
+    words: Words
+    meaning: Meaning
+    lead: float  # over every other command, without the scene's help
+
+
+def choose(
+    alternatives: Alternatives,
+    read: Callable[[Words], Reading],
+    suits_scene: Callable[[Meaning], float],
+    weights: Weights = WEIGHTS,
+) -> Choice | None:
+    """None if what was said is likelier to be no command. `suits_scene` gives from 0 to 1."""
+    readings: dict[Words, Reading] = {}
+    for words in alternatives:
+        try:
+            readings[words] = read(words)
+        except RefusalError:
+            continue
+    if not readings:
+        return None
+    heard = max(alternatives[words] for words in readings)
+    if max(alternatives.values()) - weights.no_command > heard:
+        return None
+    wordings: dict[Meaning, dict[Words, float]] = defaultdict(dict)
+    for words, reading in readings.items():
+        sense = weights.fit * reading.fit - weights.doubt * (not reading.sure)
+        wordings[reading.meaning][words] = alternatives[words] + sense
+    scores = {meaning: float(np.logaddexp.reduce(list(each.values()))) for meaning, each in wordings.items()}
+    close = [meaning for meaning, score in scores.items() if score > max(scores.values()) - weights.clear]
+    best = max(close, key=lambda meaning: scores[meaning] + weights.scene * suits_scene(meaning))
+    rival = max((score for meaning, score in scores.items() if meaning != best), default=-np.inf)
+    return Choice(max(wordings[best], key=wordings[best].__getitem__), best, scores[best] - rival)

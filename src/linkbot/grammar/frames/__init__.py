@@ -1,0 +1,1 @@
+"""The grammar of phrases and named roles: `Bringing Theme="a chair" Source="from the studio"`."""
