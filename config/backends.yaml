@@ -10,3 +10,4 @@ webots: {robots: [nao], sim_time: true}
 qi: {robots: [nao], real: true, speaks: true, hears: true}
 naoqi: {robots: [nao], real: true, speaks: true, hears: true, remap: {image: /camera/bottom/image_raw}}
 yarp: {robots: [icub], real: true}
+none: {robots: [nao, icub]}  # no bridge runs, so it has no code

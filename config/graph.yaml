@@ -4,13 +4,13 @@
 #   nice:     how far it yields the processor to the bridge and the core
 #   leads:    the run ends when this node does
 #   optional: the run neither waits for it nor starts it again
-bridge: {}
-language_core: {}
+bridge: {when: embodied}
+language_core: {when: embodied}
 supervisor: {}
 stick: {when: steered, builder: "linkbot.stack.stick:build"}
 speech_in: {when: listening, nice: 2}
 speech_out: {when: speaking, nice: 5}
-vision: {nice: 10}
+vision: {when: embodied, nice: 10}
 sim_camera: {when: simulated, nice: 10}
 sim_window: {when: windowed, nice: 15, optional: true}
 recorder: {when: recording, builder: "linkbot.nodes.recorder:build", nice: 5}

@@ -47,8 +47,8 @@ def command(
 ) -> None:
     """Train a model.
 
-    A corpus file as DATA gives a grammar. A demonstration folder, bags, `bells`, or one of the paper's sets
-    (`bells-144`, `bells-72`, `bells-48`) gives a motion network.
+    A corpus file or a HuRIC folder as DATA gives a grammar. A demonstration folder, bags, `bells`, or one of
+    the paper's sets (`bells-144`, `bells-72`, `bells-48`) gives a motion network.
     """
     if stick:
         from linkbot.cli import _stick
@@ -73,4 +73,8 @@ def command(
 
 
 def _is_corpus(path: Path) -> bool:
+    from linkbot.storage.huric import is_huric
+
+    if path.is_dir():
+        return not (path / "demos.csv").exists() and is_huric(path)
     return path.suffix.lower() == ".txt" or (path.is_file() and path.name.lower() != "demos.csv")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from linkbot.dialogue.frames import hand_on, is_household
 from linkbot.dialogue.grounding import Grounding, Objects, Question
 from linkbot.dialogue.lexicon import arguments
 from linkbot.dialogue.turns import QUESTIONS, turn_machine
@@ -26,6 +27,7 @@ class Sentence:
     words: Words
     stamp: float
     guessed: bool = False  # the recogniser did not accept it; these words never move the robot by themselves
+    offered: bool = False  # a guess that is good enough to ask about
 
 
 @dataclass(frozen=True)
@@ -88,9 +90,16 @@ class Conversation:
         self.say(text)
 
     def perform(
-        self, meaning: Meaning, on_end: Callable[[bool], None] = _nothing, order: str = "perform"
+        self,
+        meaning: Meaning,
+        on_end: Callable[[bool], None] = _nothing,
+        order: str = "perform",
+        published: bool = False,
     ) -> None:
         """Act, or ask for what is missing. Raises RefusalError if the table rules it out."""
+        if is_household(meaning):
+            hand_on(self, meaning, on_end, order)
+            return
         grounded = self.grounding.ground(meaning, self.objects)
         if isinstance(grounded, Question):
             self.turn.ask()
@@ -99,7 +108,8 @@ class Conversation:
             return
         # Other programs act on `meaning`, so what is only imagined stays off it.
         if order == "perform":
-            self.publish(grounded)
+            if not published:
+                self.publish(grounded)
             self.attempt = meaning
         self.order(order, on_end, meaning=str(grounded))
 

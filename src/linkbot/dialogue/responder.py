@@ -141,10 +141,17 @@ class Responder:
     def _command(self, sentence: Sentence) -> None:
         self._last_command = sentence
         meaning, sure = self._read(sentence)
+        if sure and sentence.offered:
+            self.talk.confirm(
+                f'Did you say "{" ".join(sentence.words)}"?',
+                partial(self.talk.perform, meaning),
+                lambda: self.talk.say("Then please say it again."),
+            )
+            return
         if sure:
             self.talk.perform(meaning)
             return
-        if not all(map(self.talk.grounding.can_do, meaning.predicates)):
+        if not all(one.is_frame or self.talk.grounding.can_do(one) for one in meaning.predicates):
             raise RefusalError(NO_SENSE)
 
         def learn_and_do() -> None:
@@ -159,7 +166,7 @@ class Responder:
 
     def _read(self, sentence: Sentence) -> tuple[Meaning, bool]:
         reading = self.read(sentence.words)
-        if sentence.guessed:
+        if sentence.guessed and not sentence.offered:
             raise RefusalError("I did not catch that.")
         return reading.meaning, reading.sure
 

@@ -10,6 +10,7 @@ from linkbot.dialogue.lexicon import bare_meaning
 from linkbot.dialogue.phrases import load_phrases
 from linkbot.dialogue.progress import Progress
 from linkbot.dialogue.responder import Responder
+from linkbot.dialogue.second_hearing import sentence_to_offer
 from linkbot.dialogue.turns import QUESTIONS
 from linkbot.storage.corpus import format_example
 from linkbot.values.errors import LinkbotError, RefusalError
@@ -80,6 +81,8 @@ class Supervisor(Part):
                 if self._opening:
                     mode, self._opening = self._opening, ""
                     self._tutor.enter(mode)
+            elif offer := self._offer(utterance):
+                self._hear(" ".join(offer), guessed=True, offered=True)
             elif utterance["text"]:
                 self._hear(utterance["text"], late=0 < utterance.stamp < now - _LATE_SENTENCE)
             elif self._meant_for_robot(split_words(utterance["guess"])):
@@ -153,7 +156,15 @@ class Supervisor(Part):
         for ability in self._abilities:
             ability.end()
 
-    def _hear(self, text: str, guessed: bool = False, late: bool = False) -> None:
+    def _offer(self, utterance: Event) -> Words:
+        """The command to ask about, where the recogniser's alternatives cast doubt on its verdict."""
+        if not utterance["alternatives"] or self._responder.teaching:
+            return ()
+        accepted = split_words(utterance["text"])
+        offer = sentence_to_offer(self._talk, self._responder.read, accepted, utterance["alternatives"])
+        return offer if accepted or self._meant_for_robot(offer) else ()
+
+    def _hear(self, text: str, guessed: bool = False, late: bool = False, offered: bool = False) -> None:
         talk, words = self._talk, split_words(text[: 100 * MAX_LETTERS])
         if not words:
             return
@@ -163,7 +174,7 @@ class Supervisor(Part):
         self._count += 1
         talk.instruction = self._count
         talk.event("heard", text=text.strip()[:MAX_LETTERS])
-        sentence = Sentence(self._count, words, talk.now, guessed)
+        sentence = Sentence(self._count, words, talk.now, guessed, offered)
         intent = "" if guessed else self._phrases.intent(words)
         if stops:
             self._drop_waiting()

@@ -22,11 +22,13 @@ def has_display() -> bool:
 
 def graph_nodes(options: Options) -> dict[str, NodeSettings]:
     """The whole graph, on however many machines."""
-    simulated = options.backend == "mujoco"
+    simulated, embodied = options.backend == "mujoco", options.backend != "none"
+    typed = bool(options.say) and not options.wav
     holds = {
         "always": True,
         # Typed sentences for a simulator need no speech model, and so no download.
-        "listening": options.speech != "off" and not (simulated and options.say and not options.wav),
+        "listening": options.speech != "off" and not (typed and (simulated or not embodied)),
+        "embodied": embodied,
         "speaking": not backend_kind(options).speaks,
         "recording": bool(options.record),
         "replaying": bool(options.replay),

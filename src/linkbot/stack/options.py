@@ -17,7 +17,8 @@ class Options(Settings, frozen=True, omit_defaults=True):
         Literal["nao", "icub", "icub-field"], "The robot; icub-field throws and aims, in the simulator only."
     ] = "nao"
     backend: Annotated[
-        Literal["mujoco", "gazebo", "webots", "qi", "naoqi", "yarp"], "The robot's driver, or a simulator."
+        Literal["mujoco", "gazebo", "webots", "qi", "naoqi", "yarp", "none"],
+        "The robot's driver, or a simulator; none only publishes household commands.",
     ] = "mujoco"
     address: Annotated[str, "Where the backend finds the robot. A password goes in LINKBOT_PASSWORD."] = ""
     core: Annotated[
