@@ -56,4 +56,4 @@ class Sheet:
 
 def _plain(name: str) -> str:
     """A spreadsheet turns the name 007 into 7."""
-    return name.lstrip("0") if name.isdecimal() else name.casefold()
+    return name.lstrip("0") if name.isdecimal() else unicodedata.normalize("NFKC", name).casefold()
