@@ -1,7 +1,6 @@
 import contextlib
 import itertools
 
-import psutil
 import pytest
 
 from linkbot.nodes.client import Client, running_stack
@@ -13,8 +12,6 @@ _domains = itertools.cycle(range(40, 100))
 def own_domain(monkeypatch):
     """No test sees what is left of another, nor the user's own stack."""
     monkeypatch.setenv("ROS_DOMAIN_ID", str(next(_domains)))
-    for profile in ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"):  # set by a Client
-        monkeypatch.delenv(profile, raising=False)
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
 
@@ -29,18 +26,3 @@ def live():
             return running.enter_context(running_stack("--microphone", "off", *arguments)), client
 
         yield start
-
-
-@pytest.fixture
-def nodes_of():
-    """The processes of a stack that the test started, by node name."""
-
-    def find(stack):
-        commands = {child: child.cmdline() for child in psutil.Process(stack.process.pid).children()}
-        return {
-            line[line.index("linkbot.nodes") + 1]: child
-            for child, line in commands.items()
-            if "linkbot.nodes" in line
-        }
-
-    return find

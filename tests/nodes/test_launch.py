@@ -18,12 +18,12 @@ LAUNCH = Path(__file__).parents[2] / "launch"
     ("robot", "scene", "sentence", "thing"),
     [("nao", "blue,red", "hit red fast", "red"), ("icub", "drum,violin", "touch the drum", "drum")],
 )
-def test_runs_the_job_and_ctrl_c_leaves_no_process(nodes_of, robot, scene, sentence, thing):
+def test_runs_the_job_and_ctrl_c_leaves_no_process(robot, scene, sentence, thing):
     file = LAUNCH / f"{robot}_instruct.launch.py"
     stack = Stack(["ros2", "launch", str(file), f"scene:={scene}", "namespace:=lab/one", "microphone:=off"])
     try:
         stack.wait_until_ready()
-        nodes = nodes_of(stack)
+        nodes = stack.nodes()
         with contextlib.closing(Client("lab/one")) as client:
             assert touched(client.say(sentence)) == [thing]
     finally:

@@ -33,7 +33,7 @@ def recorded(folder, topic):
 
 
 def test_a_recorder_that_is_killed_or_runs_out_of_disk_loses_little_and_the_run_goes_on(
-    live, nodes_of, tmp_path, monkeypatch
+    live, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("LINKBOT_PASSWORD", "opensesame")
     bag = tmp_path / "bag"
@@ -45,12 +45,12 @@ def test_a_recorder_that_is_killed_or_runs_out_of_disk_loses_little_and_the_run_
     wait_for(lambda: recorded(bag, "events") == client.events, "every event to be on the disk")
     assert "never overwritten" in run(sys.executable, "-m", "linkbot", "run", "--record", bag).stderr
 
-    nodes_of(stack)["recorder"].kill()
+    stack.nodes()["recorder"].kill()
     second = bag / "bag_1.mcap"
     wait_for(lambda: second.exists() and recorded(second, "joint_states"), "the next file", 60)
     wait_for(lambda: all(recorded(second, topic) for topic in ("arm", "dialogue", "scene")), "every node", 60)
     client.say("hit red fast", until=["moving"])
-    nodes_of(stack)["recorder"].rlimit(psutil.RLIMIT_FSIZE, (second.stat().st_size + 20_000,) * 2)
+    stack.nodes()["recorder"].rlimit(psutil.RLIMIT_FSIZE, (second.stat().st_size + 20_000,) * 2)
     wait_for(lambda: any(one.level == Level.WARN and "ended early" in one.message for (one,) in health), "it")
     wait_for(lambda: client.events[-1].kind == "done", "the motion's end")
     assert touched(client.events) == ["red"]

@@ -76,7 +76,7 @@ def test_an_error_is_one_sentence(arguments, cause):
     assert cause in line
 
 
-def test_stop_by_service_keyboard_voice_and_ctrl_c(live, nodes_of):
+def test_stop_by_service_keyboard_voice_and_ctrl_c(live):
     stack, client = live()
     turns = client.watch("dialogue")
 
@@ -97,7 +97,7 @@ def test_stop_by_service_keyboard_voice_and_ctrl_c(live, nodes_of):
         assert client.call("resume")
         wait_for(lambda: turns[-1].kind == "ready", "the resumption")
     client.say("hit green slowly", until=["moving"])
-    nodes = nodes_of(stack)
+    nodes = stack.nodes()
     assert stack.interrupt() == 0
     wait_for(lambda: "shutting down" in "".join(stack.lines), "the last event")
     assert len(field(client.events, "stopped", "reason")) >= 4
@@ -105,11 +105,11 @@ def test_stop_by_service_keyboard_voice_and_ctrl_c(live, nodes_of):
     assert "Traceback" not in "".join(stack.lines)
 
 
-def test_a_node_that_dies_holds_the_arm_and_comes_back(live, nodes_of):
+def test_a_node_that_dies_holds_the_arm_and_comes_back(live):
     stack, client = live("--speech", "off")
     health = client.watch("diagnostics")
     client.say("hit red slowly", until=["moving"])
-    nodes_of(stack)["language_core"].kill()
+    stack.nodes()["language_core"].kill()
     wait_for(lambda: "no longer arrive" in said(client.events), "the hold")
     health.clear()
     wait_for(
@@ -121,10 +121,10 @@ def test_a_node_that_dies_holds_the_arm_and_comes_back(live, nodes_of):
     assert touched(client.say("hit green fast")) == ["green"]
 
 
-def test_nodes_listen_on_loopback_alone_refuse_a_twin_and_follow_their_parent(live, nodes_of, monkeypatch):
+def test_nodes_listen_on_loopback_alone_refuse_a_twin_and_follow_their_parent(live, monkeypatch):
     monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", "SUBNET")  # as ROS's setup.bash sets it
     stack, _ = live("--speech", "off")
-    nodes = nodes_of(stack)
+    nodes = stack.nodes()
     assert {socket.laddr.ip for node in nodes.values() for socket in node.net_connections()} == {"127.0.0.1"}
     loaded = " ".join(region.path for region in nodes["bridge"].memory_maps())
     assert not any(library in loaded for library in ("torch", "llvmlite", "libEGL"))

@@ -13,14 +13,14 @@ from linkbot.backends.nao_care import Care, Vitals
 from linkbot.backends.nao_motors import Pacer, read_vitals, waking_steps
 from linkbot.backends.nao_voice import NaoVoice
 from linkbot.backends.qi_address import read_address
-from linkbot.backends.qi_line import Job, Line
+from linkbot.backends.qi_line import Line, Polls
 from linkbot.backends.qi_session import Session, result
 from linkbot.values.episode import Floats
 
 SERVICES = ("ALMotion", "ALMemory", "ALRobotPosture", "ALAutonomousLife", "ALTextToSpeech")
 WAKING_QUESTION = "May I wake? I will stand up and move my whole body, so first take the table away."
 
-_VITALS_PERIOD = 0.2  # seconds
+_VITALS_PERIOD = (0.2, 1.0)  # seconds, in motion and at rest
 _OLD_VITALS = 3.0
 _SILENT_MICROPHONES = 3.0
 _LONGEST_STEP = 20.0
@@ -49,7 +49,7 @@ class Nao(Backend):
         self._relaxing: Any = None
         self._asked = False  # the user has been told that the next waking moves the whole body
 
-    def open(self, polls: dict[Job, float], on_audio: Any = None) -> None:
+    def open(self, polls: Polls, on_audio: Any = None) -> None:
         session = partial(Session, self.address, self.services, on_audio)
         self.line = Line(session, self.prepare, {self._poll_vitals: _VITALS_PERIOD, **polls})
         self.voice = NaoVoice(self.speak, lambda: self.line.session.start("ALTextToSpeech.stopAll"))
@@ -91,6 +91,8 @@ class Nao(Backend):
     def read(self, now: float) -> Reading:
         (stamp, pose), vitals = self.joints, self.vitals(now)
         lost = now - stamp > STALE or now - vitals.stamp > _OLD_VITALS
+        if self._phase in ("waking", "stiffening"):
+            self.line.stir()
         standing = self._care.standing(vitals)
         ready = standing and vitals.arms_stiff and not lost
         if self._phase == "stiffening" and ready:
@@ -121,6 +123,7 @@ class Nao(Backend):
 
     def command(self, pose: Floats) -> None:
         self._pacer.want(pose)
+        self.line.stir()
         self._flush()
 
     def hold(self, pose: Floats) -> None:

@@ -9,14 +9,16 @@ import numpy as np
 from linkbot.backends.backend import Link
 from linkbot.backends.follower import PERIOD
 from linkbot.backends.nao import SERVICES, Nao
-from linkbot.backends.qi_line import Job
+from linkbot.backends.qi_line import Polls
 from linkbot.backends.qi_session import SERVICE, Session, result
+from linkbot.backends.senses import STIRRED
 from linkbot.speech.audio import RATE
 from linkbot.values.sensing import Picture
 
 _PADS = ("FrontTactilTouched", "MiddleTactilTouched", "RearTactilTouched")
 _BOTTOM_CAMERA, _320_BY_240, _RGB, _FRAMES_A_SECOND = 1, 1, 11, 5
 _FRONT_MICROPHONE = 3
+_RESTING_PERIOD = 0.1  # seconds
 
 
 class QiNao(Nao):
@@ -30,7 +32,8 @@ class QiNao(Nao):
         self.writes = ("image", *["audio"] * link.listens)
         self.services = (*SERVICES, "ALVideoDevice", *["ALAudioDevice"] * link.listens)
         self._under_way: Any = None
-        polls: dict[Job, float] = {self._poll_joints: PERIOD, self._poll_camera: 1 / _FRAMES_A_SECOND}
+        frame = 1 / _FRAMES_A_SECOND
+        polls: Polls = {self._watch_joints: (PERIOD, _RESTING_PERIOD), self._poll_camera: (frame, frame)}
         self.open(polls, self._hear if link.listens else None)
 
     def prepare(self, session: Session) -> None:
@@ -76,6 +79,12 @@ class QiNao(Nao):
     def _poll_joints(self, session: Session) -> None:
         asked_at = self.link.clock()  # an answer that was held up must not count as fresh
         self.joints = (asked_at, np.array(session.call("ALMotion.getAngles", self.names, True), dtype=float))
+
+    def _watch_joints(self, session: Session) -> None:
+        before = self.joints[1]
+        self._poll_joints(session)
+        if np.abs(self.joints[1] - before).max() > STIRRED:  # as when a hand guides the arms
+            self.line.stir()
 
     def _poll_camera(self, session: Session) -> None:
         asked_at = self.link.clock()  # the robot's own clock is often years off

@@ -9,16 +9,22 @@ from linkbot.backends.qi_session import PATIENCE, Session
 from linkbot.values.errors import LinkbotError
 
 Job = Callable[[Session], None]
+Polls = dict[Job, tuple[float, float]]
 
 _RETRY = 0.5  # seconds
+_BRISK = 2.0  # seconds after a `stir`
 
 
 class Line:
-    """`prepare` runs on each new session, and each of `polls` at its period, in a thread of its own."""
+    """`prepare` runs on each new session, and each of `polls` in a thread of its own.
 
-    def __init__(self, open_session: Callable[[], Session], prepare: Job, polls: dict[Job, float]) -> None:
+    A poll has two periods: a short one for a while after each `stir`, and a long one for a robot at rest.
+    """
+
+    def __init__(self, open_session: Callable[[], Session], prepare: Job, polls: Polls) -> None:
         self._open_session, self._prepare, self._polls = open_session, prepare, polls
         self._closing = threading.Event()
+        self._stirring, self._brisk_until = threading.Condition(), 0.0
         self.trouble = ""  # why the session cannot be opened again
         self.session = self._open()
         self._threads = [
@@ -27,8 +33,14 @@ class Line:
         for thread in (*self._threads, threading.Thread(target=self._mend, daemon=True)):
             thread.start()
 
+    def stir(self) -> None:
+        with self._stirring:
+            self._brisk_until = time.monotonic() + _BRISK
+            self._stirring.notify_all()
+
     def close(self, release: Job) -> None:
         self._closing.set()
+        self.stir()
         with contextlib.suppress(RuntimeError):
             release(self.session)
         self.session.close()
@@ -47,9 +59,15 @@ class Line:
         self._answered_at = time.monotonic()
         return session
 
-    def _poll(self, job: Job, period: float) -> None:
-        began = time.monotonic()
-        while not self._closing.wait(max(0.001, began + period - time.monotonic())):
+    def _poll(self, job: Job, periods: tuple[float, float]) -> None:
+        began, (short, long) = time.monotonic(), periods
+        while True:
+            with self._stirring:
+                self._stirring.wait_for(
+                    lambda: time.monotonic() < self._brisk_until, began + long - time.monotonic()
+                )
+            if self._closing.wait(max(0.0, began + short - time.monotonic())):
+                return
             began = time.monotonic()
             # What a failed poll would have read grows old, and the backend acts on that.
             with contextlib.suppress(RuntimeError):

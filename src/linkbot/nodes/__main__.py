@@ -8,13 +8,16 @@ import signal
 import struct
 import sys
 import time
+from pathlib import Path
 
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.experimental import EventsExecutor
 from rclpy.signals import SignalHandlerOptions
 
-from linkbot.nodes.plan import CANNOT_START, LONGEST_WIND_DOWN
+from linkbot.nodes.plan import CANNOT_START, LONGEST_WIND_DOWN, RUN_FOLDER
 from linkbot.nodes.shell import PartNode
+from linkbot.nodes.watchdog import Pulse
 from linkbot.values.errors import LinkbotError
 
 
@@ -25,6 +28,13 @@ def _wake_ahead_of_others() -> None:
         ctypes.CDLL(None).syscall(sched_setattr, 0, request, 0)
 
 
+def _ran_before(mark: Path) -> bool:
+    """A file can be removed even when the disk is full."""
+    gone = not mark.exists()
+    mark.unlink(missing_ok=True)
+    return gone
+
+
 def run_node(name: str) -> None:
     parent, signals = os.getppid(), []
     # rclpy's own handler would close the context before a hold could be sent.
@@ -33,14 +43,18 @@ def run_node(name: str) -> None:
     if name == "bridge":
         _wake_ahead_of_others()  # before DDS starts its threads, which inherit it
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    node = PartNode(name)
-    executor = SingleThreadedExecutor()
+    folder = Path(os.environ.get(RUN_FOLDER, ""))  # unset if the node was started by hand
+    node, pulse = PartNode(name, bool(folder.name) and _ran_before(folder / name)), Pulse(folder.name)
+    # The usual executor costs three times as much for each message, but only it can take one undecoded.
+    raw = any(reader.raw for reader in node.subscriptions)
+    executor = SingleThreadedExecutor() if raw else EventsExecutor()
     executor.add_node(node)
     gc.freeze()  # a full collection of the imports would make a tick late
     try:
         # `ros2 launch` orphans its nodes when it is terminated.
         while not (signals or os.getppid() != parent or any(part.finished for part in node.parts)):
-            executor.spin_once(timeout_sec=0.1)
+            executor.spin_once(timeout_sec=0.25)
+            pulse.beat()
         deadline = time.monotonic() + LONGEST_WIND_DOWN
         while time.monotonic() < deadline and any([part.wind_down(node.now()) for part in node.parts]):  # noqa: C419
             executor.spin_once(timeout_sec=0.05)

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import psutil
 import rclpy
 from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor
@@ -20,16 +21,17 @@ from linkbot.messages import decode, encode
 from linkbot.messages.topics import TOPICS
 from linkbot.nodes.plan import discovery_environment
 from linkbot.nodes.shell import message_type, quality, ros_name
+from linkbot.nodes.watchdog import running_nodes
 from linkbot.values.errors import LinkbotError
 from linkbot.values.event import Event
 
 
 class Client:
     def __init__(self, namespace: str = "linkbot", discovery: str = "local") -> None:
-        os.environ.update(discovery_environment(discovery))
         self._context = Context()
-        rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
-        self.node = rclpy.create_node(f"client_{os.getpid()}", namespace=namespace, context=self._context)
+        with _environment(discovery_environment(discovery)):
+            rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
+            self.node = rclpy.create_node(f"client_{os.getpid()}", namespace=namespace, context=self._context)
         self._senders: dict[str, Any] = {}
         self._services = {name: self.node.create_client(Trigger, name) for name in ("stop", "resume")}
         self.events: list[Event] = self.watch("events")
@@ -89,6 +91,19 @@ class Client:
             self._executor.spin_once(timeout_sec=0.05)
 
 
+@contextlib.contextmanager
+def _environment(settings: dict[str, str]) -> Iterator[None]:
+    """DDS takes its settings from nowhere else, and a later child process must not inherit them."""
+    before = {name: os.environ[name] for name in settings if name in os.environ}
+    os.environ.update(settings)
+    try:
+        yield
+    finally:
+        for name in settings:
+            del os.environ[name]
+        os.environ.update(before)
+
+
 def wait_for(condition: Callable[[], object], what: str, seconds: float = 30) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
@@ -119,6 +134,9 @@ class Stack:
         wait_for(lambda: ready() or self.process.poll() is not None, "the stack to be ready", seconds)
         if not ready():
             raise LinkbotError(f"The stack ended before it was ready: {''.join(self.lines[-5:])}")
+
+    def nodes(self) -> dict[str, psutil.Process]:
+        return running_nodes(self.process.pid)
 
     def interrupt(self) -> int:
         """Ctrl-C. Returns the exit status."""

@@ -8,7 +8,7 @@ from launch_ros.actions import Node
 
 from launch import LaunchContext, LaunchDescription
 from linkbot.nodes.naoqi_driver import driver_actions
-from linkbot.nodes.plan import CANNOT_START, LONGEST_WIND_DOWN, MOST_RESTARTS, Process, RunPlan
+from linkbot.nodes.plan import LONGEST_WIND_DOWN, MOST_RESTARTS, Process, RunPlan
 from linkbot.stack.options import Option, make_options, user_options
 
 _SEPARATOR = ";"
@@ -52,7 +52,7 @@ def launch_actions(plan: RunPlan) -> list[Any]:
 
 def _node(plan: RunPlan, process: Process) -> Node:
     def on_exit(event: Any, context: LaunchContext) -> Shutdown | None:
-        ends_run = process.leads or event.returncode == CANNOT_START
+        ends_run = process.ends_run(event.returncode)
         return Shutdown(reason=f"{process.name} ended") if ends_run and not context.is_shutdown else None
 
     return Node(
@@ -66,7 +66,7 @@ def _node(plan: RunPlan, process: Process) -> Node:
         sigterm_timeout=str(LONGEST_WIND_DOWN + 4),
         additional_env=process.environment,
         output="screen",
-        respawn=not (process.leads or process.optional),
+        respawn=process.restarts,
         respawn_delay=0.2,
         respawn_max_retries=MOST_RESTARTS,
         on_exit=on_exit,

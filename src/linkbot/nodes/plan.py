@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 import yaml
 
+from linkbot.nodes.watchdog import Watchdog
 from linkbot.stack.graph import NodeSettings, local_nodes
 from linkbot.stack.models import choose_models
 from linkbot.stack.options import Options
@@ -22,6 +23,8 @@ from linkbot.values.paths import CONFIG
 # A node's exit status when starting it again would not help.
 CANNOT_START = 78
 MOST_RESTARTS = 5
+# Names the run's folder, where each node finds a file of its name at its first start.
+RUN_FOLDER = "LINKBOT_RUN_FOLDER"
 LONGEST_WIND_DOWN = 6.0  # seconds, in which a real robot parks its arms
 
 
@@ -31,7 +34,11 @@ class Process:
     command: list[str]  # without --ros-args
     environment: dict[str, str]  # on top of the launcher's
     leads: bool
-    optional: bool
+    restarts: bool  # when it is killed; a script or a replay cannot begin again
+
+    def ends_run(self, status: int) -> bool:
+        killed = status < 0
+        return status == CANNOT_START or (self.leads and not (killed and self.restarts))
 
 
 class RunPlan:
@@ -58,12 +65,19 @@ class RunPlan:
         self.folder = Path(self._folder.name)  # for this user alone, and gone after the run
         self.parameters = self.folder / "parameters.yaml"
         self.parameters.write_text(_parameter_file(setup), encoding="utf-8")
-        self.processes = [
-            Process(name, _command(name, node), _environment(options), node.leads, node.optional)
-            for name, node in nodes.items()
-        ]
+        environment = _environment(options) | {RUN_FOLDER: str(self.folder)}
+        scripted = bool(options.script or options.replay or options.video)
+        self.processes: list[Process] = []
+        for name, node in nodes.items():
+            (self.folder / name).touch()
+            restarts = not (node.optional or (node.leads and scripted))
+            self.processes.append(Process(name, _command(name, node), environment, node.leads, restarts))
+        # The terminal waits for as long as nobody reads its output.
+        watched = [name for name, node in nodes.items() if not (node.leads or node.optional)]
+        self.watchdog = Watchdog(self.folder.name, watched)
 
     def close(self) -> None:
+        self.watchdog.close()
         for claim in self._claims:
             claim.close()
         self._folder.cleanup()

@@ -82,7 +82,7 @@ class Recorder(Part):
     def _subscribe(self, writer: BagWriter, topic: str, name: str) -> None:
         kind = TOPICS[topic]
         delivery = quality(kind, reading=True)
-        delivery.depth = _IMAGE_DEPTH if kind.codec == "picture" else max(kind.depth, _DEPTH)
+        delivery.depth = _IMAGE_DEPTH if kind.type == "sensor_msgs/Image" else max(kind.depth, _DEPTH)
 
         def receive(message: bytes, about: dict[str, Any]) -> None:
             self._arrived.add(topic)

@@ -4,11 +4,11 @@ import contextlib
 import os
 import signal
 import subprocess
-import sys
 import time
 from collections import defaultdict
 
-from linkbot.nodes.plan import CANNOT_START, LONGEST_WIND_DOWN, MOST_RESTARTS, Process, RunPlan
+from linkbot.nodes.plan import LONGEST_WIND_DOWN, MOST_RESTARTS, Process, RunPlan
+from linkbot.stack.log import log
 from linkbot.stack.options import Options
 from linkbot.values.errors import LinkbotError
 
@@ -29,16 +29,17 @@ def run_graph(options: Options) -> int:
                     status = children[process.name].poll()
                     if status is None or signals:
                         continue
-                    if process.leads or status == CANNOT_START:
+                    if process.ends_run(status):
                         return min(abs(status), 1)
-                    if process.optional:
+                    if not process.restarts:
                         continue
                     _count_death(deaths[process.name], process.name, status)
                     children[process.name] = _start(plan, process)
-                time.sleep(0.02)
+                time.sleep(0.1)
             # Ctrl-C is the normal end of listening, but it cuts a script short.
             return 128 + signals[0] if options.script else 0
         finally:
+            plan.watchdog.close()
             _end(list(children.values()))
 
 
@@ -58,7 +59,7 @@ def _count_death(deaths: list[float], name: str, status: int) -> None:
     deaths[:] = [*(death for death in deaths if now - death < _RESTART_WINDOW), now]
     if len(deaths) > MOST_RESTARTS:
         raise LinkbotError(f"The node {name} keeps dying; its messages above say why.")
-    print(f"{name}: It ended with status {status}, and is starting again.", file=sys.stderr)
+    log(f"{name}: It ended with status {status}, and is starting again.")
 
 
 def _end(children: "list[subprocess.Popen[bytes]]") -> None:

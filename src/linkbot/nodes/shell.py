@@ -14,6 +14,7 @@ from std_srvs.srv import Trigger
 
 from linkbot.messages import decode, encode
 from linkbot.messages.topics import TOPICS, Topic
+from linkbot.nodes.post import Post
 from linkbot.stack.graph import graph_nodes
 from linkbot.stack.options import Options, make_options
 from linkbot.stack.setup import Setup
@@ -25,23 +26,31 @@ from linkbot.values.part import Part
 _HEALTH_PERIOD = 0.5
 _FAULT_PERIOD = 0.1
 _BAD_MESSAGE_SHOWN = 3.0  # seconds
+# What other software publishes to us, and what it should send.
+_INPUTS = {"audio": "uncompressed 16-bit samples", "image": "uncompressed pixels", "heard": "sentences"}
 
 
 class PartNode(Node):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, restarted: bool = False) -> None:
         super().__init__(name, enable_rosout=False)
+        options, steady = self._read_options(), Clock(clock_type=ClockType.STEADY_TIME)
+        self._post = Post(self._simulated_time, None) if options.use_sim_time else Post()
+        self.now = self._post.now
+        self._unfed: set[str] = set()  # inputs on which nothing has arrived yet
         self._senders: dict[str, Any] = {}
         self._joined_readers: list[Any] = []
         self._bad_message = ("", 0.0)
         self._early: dict[str, object] = {}  # the last of what parts sent while they were being built
-        setup = Setup(self._read_options(), self.send, self.now, self)
+        setup = Setup(options, self.send, self.now, self)
         built = pkgutil.resolve_name(
             graph_nodes(setup.options)[name].builder or f"linkbot.stack.parts:{name}"
         )(setup)
         self.parts: list[Part] = built if isinstance(built, list) else [built]
         for part in self.parts:
             part.unjoined = self._unjoined
-            self.create_timer(part.period, partial(self._tick, part))
+            self.create_timer(
+                part.period, partial(self._tick, part), clock=None if options.use_sim_time else steady
+            )
             for topic in part.reads:
                 self._subscribe(part, topic)
         for topic in dict.fromkeys([*(topic for part in self.parts for topic in part.writes), "diagnostics"]):
@@ -51,22 +60,22 @@ class PartNode(Node):
             )
         for early in list(self._early.items()):
             self.send(*early)
+        for part in self.parts if restarted else ():
+            part.recover(self.now())
         if name == "bridge":
             self.create_service(Trigger, "stop", partial(self._serve, "stop"))
             self.create_service(Trigger, "resume", partial(self._serve, "resume"))
         # Health goes out by the wall clock, so that a missing /clock can be reported too.
-        self._health_timer = self.create_timer(
-            _FAULT_PERIOD, self._report, clock=Clock(clock_type=ClockType.STEADY_TIME)
-        )
-
-    def now(self) -> float:
-        return float(self.get_clock().now().nanoseconds * 1e-9)
+        self._health_timer = self.create_timer(_FAULT_PERIOD, self._report, clock=steady)
 
     def send(self, topic: str, value: object) -> None:
         if "diagnostics" not in self._senders:
             self._early[topic] = value
             return
-        self._senders[topic].publish(getattr(encode, TOPICS[topic].codec)(value))
+        self._senders[topic].publish(getattr(encode, TOPICS[topic].codec)(self._post.outgoing(value)))
+
+    def _simulated_time(self) -> float:
+        return float(self.get_clock().now().nanoseconds * 1e-9)
 
     def _read_options(self) -> Options:
         values = {"use_sim_time": self.get_parameter("use_sim_time").value}
@@ -85,16 +94,20 @@ class PartNode(Node):
         convert = getattr(decode, kind.codec)
 
         def receive(message: Any) -> None:
+            self._unfed.discard(topic)
             try:
-                value = convert(message)
+                value = self._post.incoming(topic, convert(message))
             except LinkbotError as error:
                 self._bad_message = (f"On `{topic}`: {error}", self.now())
                 return
-            part.receive(topic, value, self.now())
+            if value is not None:
+                part.receive(topic, value, self.now())
 
         reader = self.create_subscription(
             message_type(kind), ros_name(topic), receive, quality(kind, reading=True)
         )
+        if topic in _INPUTS:
+            self._unfed.add(topic)
         if kind.joined:
             self._joined_readers.append(reader)
 
@@ -113,6 +126,15 @@ class PartNode(Node):
         writers = (writer for topic, writer in self._senders.items() if TOPICS[topic].joined)
         return lonely + [writer.topic_name for writer in writers if not writer.get_subscription_count()]
 
+    def _mismatch(self) -> str:
+        """DDS drops a publisher of another type in silence."""
+        for topic in self._unfed:
+            wanted = TOPICS[topic].type
+            for sender in self.get_publishers_info_by_topic(self.resolve_topic_name(topic)):
+                if (sent := sender.topic_type.replace("/msg/", "/")) != wanted:
+                    return f"`{topic}` is sent as {sent}; send {_INPUTS[topic]} as {wanted}."
+        return ""
+
     def _report(self) -> None:
         now = self.now()
         bad_message, since = self._bad_message
@@ -123,7 +145,10 @@ class PartNode(Node):
             fault = "use_sim_time is set, and nothing is published on /clock."
         elif not fault and (lonely := self._unjoined()):
             fault = f"No node is at the other end of {', '.join(lonely)}."
-        notice = " ".join(filter(None, (part.notice(now) for part in self.parts)))
+        notices = [part.notice(now) for part in self.parts]
+        notice = " ".join(filter(None, [*notices, self._post.notice * (self.get_name() == "bridge")]))
+        if mismatch := self._mismatch():
+            fault, notice = fault and mismatch, mismatch
         level, message = (
             (Level.ERROR, fault) if fault else (Level.WARN, notice) if notice else (Level.OK, "Working.")
         )

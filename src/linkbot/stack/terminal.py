@@ -5,30 +5,32 @@ import json
 import math
 import os
 import signal
-import sys
 import threading
 import time
 from collections.abc import Collection
 
 from linkbot.dialogue.phrases import load_phrases
+from linkbot.stack.log import log
+from linkbot.stack.roll_call import RollCall
 from linkbot.stack.script import Script
 from linkbot.stack.setup import Setup
 from linkbot.values.errors import LinkbotError
 from linkbot.values.event import Event
-from linkbot.values.health import Health, Level
+from linkbot.values.health import Health
 from linkbot.values.part import Part
 from linkbot.values.words import split_words
 
-_SLOW_START = 8.0  # seconds after which the user is told what is being waited for
-_GIVE_UP = 120.0  # a script ends if a node stays down this long
-_SILENT = 3.5
+_GIVE_UP = 120.0  # seconds; a script ends if a node stays down this long
+_UNANSWERED = 0.2  # seconds in which the supervisor takes up a sentence
 _LINGER = 0.3
+_LONGEST_LINE = 100_000  # letters
 
 _LINES = {
     "heard": "heard    {text}",
     "meaning": "meaning  {text}",
     "moving": "moving",
     "touched": "touched  {object}",
+    "landed": "landed   {text}",
     "said": "robot    {text}",
     "refused": "refused  {reason}",
     "stopped": "stopped  {reason}",
@@ -50,23 +52,28 @@ class Terminal(Part):
     def __init__(self, setup: Setup, nodes: Collection[str]) -> None:
         super().__init__(setup.send)
         self._options, self._clock = setup.options, setup.clock
-        prefix = f"/{setup.options.namespace.strip('/')}/".replace("//", "/")
-        self._nodes = {prefix + node: node for node in nodes}
-        self._health: dict[str, tuple[float, Health]] = {}
-        self._shown: dict[str, str] = {}
+        self._roll = RollCall(setup.options.namespace, nodes)
         self._script = Script(self, setup.options.script)
         self.period = 0.02 if setup.options.script else 0.1
-        self._well_at = time.monotonic()
+        self._taken_up_at, self._stop_at = -math.inf, math.inf
+        self._output_failed = False
         self._leaves_at = math.inf
         self._ready = self._talking = False
         # Reading the keyboard would otherwise suspend a background job, and the bridge with it.
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)
 
     def on_events(self, event: Event, now: float) -> None:
-        print(json.dumps(event.as_dict()) if self._options.json else describe_event(event), flush=True)
+        if event.kind == "heard":
+            self._taken_up_at, self._stop_at = now, math.inf
+        self._print(json.dumps(event.as_dict()) if self._options.json else describe_event(event))
+
+    def on_heard(self, text: str, now: float) -> None:
+        """A stop on this topic must get through while the supervisor is down, too."""
+        if load_phrases().stops(split_words(text[:_LONGEST_LINE])) and now - self._taken_up_at > _UNANSWERED:
+            self._stop_at = min(self._stop_at, now + _UNANSWERED)
 
     def on_partial(self, text: str, now: float) -> None:
-        _log(describe_event(Event(now, "heard", fields={"text": f"{text} ..."})))
+        log(describe_event(Event(now, "heard", fields={"text": f"{text} ..."})))
 
     def on_dialogue(self, dialogue: Event, now: float) -> None:
         self._script.dialogue = dialogue
@@ -75,13 +82,13 @@ class Terminal(Part):
         self._script.quiet_since = None if speaking.kind == "on" else speaking.stamp
 
     def on_diagnostics(self, reports: list[Health], now: float) -> None:
-        arrival = time.monotonic()
-        self._health |= {
-            self._nodes[report.node]: (arrival, report) for report in reports if report.node in self._nodes
-        }
+        self._roll.take(reports)
         self._check_health()
 
     def tick(self, now: float) -> None:
+        if now >= self._stop_at:
+            self._stop_at = math.inf
+            self.tell("latch", "stop", now, reason="You told me to.")
         self._check_health()
         if self._ready and self._options.script:
             self._script.advance(now)
@@ -97,44 +104,35 @@ class Terminal(Part):
     def finish(self) -> None:
         self.finished = True
 
+    def _print(self, line: str) -> None:
+        try:
+            print(line, flush=True)
+            self._output_failed = False
+        except OSError as error:
+            # A script's output is its result, and a closed pipe asks for the end.
+            if self._options.script or isinstance(error, BrokenPipeError):
+                raise
+            if not self._output_failed:
+                log(f"terminal: The events cannot be written ({error.strerror}); the robot goes on.")
+            self._output_failed = True
+
     def _check_health(self) -> None:
-        """By the wall clock, since a simulator's may be slow or missing."""
-        now = time.monotonic()
-        faults = {node: fault for node in self._nodes.values() if (fault := self._fault(node, now))}
-        if not faults:
-            self._well_at = now
-        elif self._options.script and now - self._well_at > _GIVE_UP and set(faults) != {"speech_in"}:
+        faults = self._roll.call(quiet=not self._ready)
+        if self._options.script and self._roll.unwell_for > _GIVE_UP and set(faults) != {"speech_in"}:
             raise LinkbotError("Gave up waiting for {}: {}".format(*next(iter(faults.items()))))
-        if self._ready or not faults or now - self._well_at > _SLOW_START:
-            for node in self._nodes.values():
-                report = self._health.get(node)
-                message = faults.get(node) or (
-                    report[1].message if report and report[1].level == Level.WARN else ""
-                )
-                if message and message != self._shown.get(node):
-                    _log(f"{node}: {message}")
-                self._shown[node] = message
         if not self._ready and not faults and not self.unjoined():
             self._begin(self._clock())
-
-    def _fault(self, node: str, now: float) -> str:
-        if node not in self._health:
-            return "It has not started yet."
-        heard_at, report = self._health[node]
-        if now - heard_at > _SILENT:
-            return "It no longer answers."
-        return report.message if report.level >= Level.ERROR else ""
 
     def _begin(self, now: float) -> None:
         self._ready = True
         self.tell("utterance", "mark", now, name="ready")
         if self._options.script:
-            _log("Ready.")
+            log("Ready.")
         else:
             talk = (
                 "Press Enter, speak, and press Enter again" if self._options.push_to_talk else "Speak or type"
             )
-            _log(f'Ready. {talk}. "stop", or Enter during a motion, holds the arms; Ctrl-C ends.')
+            log(f'Ready. {talk}. "stop", or Enter during a motion, holds the arms; Ctrl-C ends.')
         if not self._options.script or os.isatty(0):
             threading.Thread(target=self._read_keyboard, daemon=True).start()
 
@@ -155,8 +153,4 @@ class Terminal(Part):
         elif self._options.push_to_talk and (self._talking or not moving):
             self._talking = not self._talking
             self.tell("listening", "talk" if self._talking else "release", now)
-            _log("Listening ..." if self._talking else "Not listening.")
-
-
-def _log(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+            log("Listening ..." if self._talking else "Not listening.")
