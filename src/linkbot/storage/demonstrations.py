@@ -18,6 +18,7 @@ from linkbot.values.errors import LinkbotError
 from linkbot.values.words import Words, split_words
 
 INDEX = "demos.csv"
+MOST_BYTES = 4 << 30
 _SCENE = "scene."
 _WIDEST_ANGLE = 6.5  # radians: a little over a full turn
 _IN_DEGREES = re.compile(r"[(\[](deg|degrees|°)[)\]]$", re.IGNORECASE)
@@ -35,7 +36,7 @@ def read_demonstrations(folder: Path) -> list[Episode]:
     files, sentences = index.column("file"), index.column("sentence")
     if not 0 < len(index.rows) <= MAX_EPISODES:
         raise LinkbotError(f"{index_file} lists {len(index.rows)} episodes; list from 1 to {MAX_EPISODES}.")
-    episodes, headers = [], []
+    listed = []
     for row, cells in enumerate(index.rows):
         name, words = cells[files].strip().replace("\\", "/"), split_words(cells[sentences])
         if not name or not words:
@@ -45,14 +46,19 @@ def read_demonstrations(folder: Path) -> list[Episode]:
         file = _find(folder, name) or _find(folder, f"{name}.csv")
         if file is None:
             raise index.fault(row, f"there is no file {name}; check the name, or delete the row")
-        table = read_table(file, "time")
-        episodes.append(_episode(table, str(PurePosixPath(name).with_name(file.name)), words))
+        listed.append((file, str(PurePosixPath(name).with_name(file.name)), words))
+    if sum(file.stat().st_size for file, _, _ in listed) > MOST_BYTES:
+        raise LinkbotError(f"{index_file} lists over the limit of 4 GiB of episodes; list fewer.")
+    episodes, headers = [], []
+    for file, name, words in listed:
+        table = read_table(file, "time", span=MAX_SECONDS)
+        episodes.append(_episode(table, name, words))
         headers.append(replace(table, rows=[], row_numbers=[]))
     return _with_same_columns(episodes, headers)
 
 
 def read_motion(file: Path) -> Motion:
-    return _episode(read_table(file, "time"), file.name, ()).motion
+    return _episode(read_table(file, "time", span=MAX_SECONDS), file.name, ()).motion
 
 
 def write_episode(file: Path, episode: Episode) -> None:

@@ -15,6 +15,8 @@ from linkbot.values.errors import LinkbotError
 
 FORMAT_VERSION = 1
 MAX_BYTES = 1 << 30
+_NUMBERS = ("F16", "F32", "F64", "I8", "I16", "I32", "I64", "U8", "U16", "U32", "U64", "BOOL")
+_LARGEST = np.finfo(np.float32).max  # networks run in single precision
 
 T = TypeVar("T")
 
@@ -30,7 +32,7 @@ class ModelFile:
     def metadata(self, kind: str, schema: type[T]) -> T:
         if self.kind != kind:
             raise LinkbotError(
-                f"{self.path} is a model of kind {self.kind}, and this needs one of kind {kind}."
+                f"{self.path} is a model of kind {self.kind[:40]}, and this needs one of kind {kind}."
             )
         try:
             return msgspec.convert(self.fields, schema)
@@ -41,10 +43,13 @@ class ModelFile:
         with safetensors.safe_open(self.path, "np") as file:
             if name not in file.keys():  # noqa: SIM118 (not a dict)
                 raise self.damaged(f"it lacks the array `{name}`")
+            found, kind = tuple(file.get_slice(name).get_shape()), file.get_slice(name).get_dtype()
+            if shape is not None and found != shape:
+                raise self.damaged(f"the array `{name}` has the shape {found[:8]}, not {shape}")
+            if kind not in _NUMBERS or not 0 < len(found) <= 8 or max(found) > MAX_BYTES:
+                raise self.damaged(f"the array `{name}` is of type {kind} and shape {found[:8]}")
             array: np.ndarray = file.get_tensor(name)
-        if shape is not None and array.shape != shape:
-            raise self.damaged(f"the array `{name}` has the shape {array.shape}, not {shape}")
-        if not np.isfinite(array).all():
+        if not (np.abs(array) <= _LARGEST).all():
             raise self.damaged(f"the array `{name}` holds NaN or infinity")
         return array
 
@@ -79,7 +84,7 @@ def open_model(path: Path) -> ModelFile:
         raise LinkbotError(
             f"{path} lacks the field {error} of a linkbot model; make one with `linkbot train`."
         ) from error
-    except (safetensors.SafetensorError, ValueError, msgspec.DecodeError) as error:
+    except (safetensors.SafetensorError, ValueError, RecursionError, msgspec.DecodeError) as error:
         raise foreign from error
     if version > FORMAT_VERSION:
         raise LinkbotError(f"{path} has format version {version}, from a newer linkbot; upgrade to open it.")

@@ -10,6 +10,7 @@ from linkbot.storage.corpus import format_example, read_corpus
 from linkbot.values.errors import LinkbotError
 from linkbot.values.example import Example
 from linkbot.values.paths import data_folder
+from linkbot.values.settings import read_settings
 
 FORMAT_VERSION = 1
 _NAME = re.compile(r"\w[\w .-]{0,63}")
@@ -32,7 +33,8 @@ class Profile:
             )
         self.folder = Path(within or data_folder()) / name
         self._version = self.folder / "format"
-        if self._version.exists() and self._version.read_bytes().strip() != b"%d" % FORMAT_VERSION:
+        version = read_settings(self._version, int) if self._version.exists() else FORMAT_VERSION
+        if version != FORMAT_VERSION:
             raise LinkbotError(f"The profile in {self.folder} is from a newer linkbot; upgrade to open it.")
 
     def demonstrations(self, robot: str) -> Path:

@@ -1,17 +1,21 @@
 """CSV tables as spreadsheets and people save them."""
 
 import csv
-import io
+import itertools
+import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from linkbot.storage.lines import text_lines
 from linkbot.values.episode import Floats
 from linkbot.values.errors import LinkbotError
 
-MAX_BYTES = 256 << 20
+MOST_LINES = 400_000
+MOST_COLUMNS = 1000
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 30  # how far down the header may be
 _UNITS = "s|sec|seconds|rad|radians"
@@ -61,16 +65,27 @@ class Table:
                     )
 
 
-def read_table(path: Path, *keys: str) -> Table:
-    """The header is the first line with a column named by one of `keys`, in any letter case."""
-    text = _text(path)
-    separator, skipped = _find_header(path, text, keys)
-    reader = csv.reader(
-        io.StringIO(text.split("\n", skipped)[-1]), delimiter=separator, skipinitialspace=True
-    )
+def read_table(path: Path, *keys: str, span: float = math.inf) -> Table:
+    """The header is the first line with a column named by one of `keys`, in any letter case.
+
+    The table ends early, with the first row whose key is a number more than `span` past the first such.
+    """
     try:
+        text = text_lines(path, MOST_LINES, "'CSV UTF-8'")
+        head = list(itertools.islice(text, _TITLE_LINES))
+        separator, skipped = _find_header(path, head, keys)
+        reader = csv.reader(itertools.chain(head[skipped:], text), delimiter=separator, skipinitialspace=True)
         titles = [_title(cell) for cell in next(reader)]
-        lines = [(skipped + reader.line_num, cells) for cells in reader if _has_content(cells)]
+        if sum(map(bool, titles)) > MOST_COLUMNS:
+            raise LinkbotError(
+                f"{path} is over the limit of {MOST_COLUMNS:,} columns; delete the spare ones."
+            )
+        key = next((index for index, title in enumerate(titles) if title.casefold() in keys), None)
+        if key is None:
+            raise csv.Error(f"the column `{keys[0]}` is inside another cell")
+        lines = list(
+            _within(((skipped + reader.line_num, row) for row in reader if _has_content(row)), key, span)
+        )
     except csv.Error as error:
         raise LinkbotError(f"{path}, row {skipped + reader.line_num}: {error}; check its quotes.") from error
     if lines and all(_UNIT_CELL.fullmatch(cell) for cell in lines[0][1]):
@@ -93,17 +108,18 @@ def read_table(path: Path, *keys: str) -> Table:
     return table
 
 
-def _text(path: Path) -> str:
-    if path.stat().st_size > MAX_BYTES:
-        raise LinkbotError(f"{path} is over the limit of 256 MiB for a table; split it.")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise LinkbotError(f"{path} is not UTF-8 text; save it as 'CSV UTF-8'.") from error
+def _within(lines: Iterator[tuple[int, list[str]]], key: int, span: float) -> Iterator[tuple[int, list[str]]]:
+    first = math.nan
+    for number, cells in lines:
+        yield number, cells
+        value = _number(cells[key]) if span < math.inf and key < len(cells) else math.nan
+        first = value if math.isnan(first) else first
+        if value - first > span:
+            return
 
 
-def _find_header(path: Path, text: str, keys: tuple[str, ...]) -> tuple[str, int]:
-    for skipped, line in enumerate(text.split("\n", _TITLE_LINES)[:_TITLE_LINES]):
+def _find_header(path: Path, head: list[str], keys: tuple[str, ...]) -> tuple[str, int]:
+    for skipped, line in enumerate(head):
         for separator in _SEPARATORS:
             titles = [title for cell in line.split(separator) if (title := _title(cell).casefold())]
             if len(titles) > 1 and set(keys).intersection(titles):

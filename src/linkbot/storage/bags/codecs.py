@@ -1,5 +1,7 @@
 """From a bag's bytes to our values, through the same decoders as live topics."""
 
+import io
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -39,8 +41,19 @@ def decoder(topic: str, type_name: str) -> Callable[[bytes], Any]:
 
 def _decompressed(message: Any) -> Picture:
     import cv2
+    from PIL import Image
 
-    bgr = cv2.imdecode(message.data, cv2.IMREAD_COLOR) if len(message.data) else None
+    try:  # Pillow tells the size without unpacking, and OpenCV unpacks faster
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+            side = max(Image.open(io.BytesIO(message.data)).size)
+    except Image.DecompressionBombError:
+        side = decode.MAX_IMAGE_SIDE + 1
+    except (OSError, ValueError):
+        side = 0
+    if side > decode.MAX_IMAGE_SIDE:
+        raise LinkbotError(f"They are over the limit of {decode.MAX_IMAGE_SIDE:,} pixels a side.")
+    bgr = cv2.imdecode(message.data, cv2.IMREAD_COLOR) if side else None
     if bgr is None:
         raise LinkbotError("They are neither JPEG nor PNG.")
     return Picture(decode.seconds(message.header.stamp), np.ascontiguousarray(bgr[..., ::-1], np.uint8))

@@ -6,14 +6,18 @@ import operator
 import sqlite3
 import struct
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
 from mcap import records
 from mcap.data_stream import ReadDataStream
 from mcap.opcode import Opcode
 from mcap.reader import SeekingReader
-from mcap.stream_reader import StreamReader, get_chunk_data_stream
+from mcap.stream_reader import StreamReader, breakup_chunk, get_chunk_data_stream
 from mcap.summary import Summary
+
+from linkbot.storage.bags.inflating import InflationError, inflated
 
 Raw = tuple[int, str, bytes]  # nanoseconds, topic, message
 
@@ -46,7 +50,7 @@ class DataFile:
     def _until_damage(self) -> Iterator[None]:
         try:
             yield
-        except PermissionError:
+        except (PermissionError, InflationError):
             raise
         except Exception:  # damage shows as any error of the parser or of a decompressor
             self.whole = False
@@ -77,7 +81,7 @@ class McapFile(DataFile):
 
     def _first_attachment(self) -> Iterator[records.Attachment]:
         with self.path.open("rb") as stream:
-            for _, record in zip(range(2), StreamReader(stream).records, strict=False):
+            for _, record in zip(range(2), StreamReader(stream, emit_chunks=True).records, strict=False):
                 if isinstance(record, records.Attachment):
                     yield record
 
@@ -97,7 +101,9 @@ class McapFile(DataFile):
                 stream.seek(chunk.chunk_start_offset + _RECORD.size)
                 waiting = waiting[due:]
                 with self._until_damage():
-                    waiting += _chunk_messages(records.Chunk.read(ReadDataStream(stream)), wanted)
+                    waiting += _chunk_messages(
+                        self._plain(records.Chunk.read(ReadDataStream(stream))), wanted
+                    )
                 waiting.sort(key=_TIME)
         yield from waiting
 
@@ -105,7 +111,7 @@ class McapFile(DataFile):
         schemas: dict[int, records.Schema] = {}
         channels: dict[int, records.Channel] = {}
         with self.path.open("rb") as stream:
-            for record in StreamReader(stream, validate_crcs=True, record_size_limit=LARGEST_RECORD).records:
+            for record in self._records(stream):
                 if isinstance(record, records.Message):
                     channel = channels[record.channel_id]
                     if channel.topic not in self.types:
@@ -118,6 +124,20 @@ class McapFile(DataFile):
                     schemas[record.id] = record
                 elif isinstance(record, records.Attachment):
                     self.attachments[record.name] = record.data
+
+    def _records(self, stream: BinaryIO) -> Iterator[records.McapRecord]:
+        reader = StreamReader(stream, emit_chunks=True, validate_crcs=True, record_size_limit=LARGEST_RECORD)
+        for record in reader.records:
+            if isinstance(record, records.Chunk):
+                yield from breakup_chunk(self._plain(record), validate_crc=True)
+            else:
+                yield record
+
+    def _plain(self, chunk: records.Chunk) -> records.Chunk:
+        """The library would unpack whatever size a chunk claims. LZ4 cannot inflate as far as the limit."""
+        if chunk.compression != "zstd":
+            return chunk
+        return replace(chunk, compression="", data=inflated(chunk.data, self.path))
 
 
 def _chunk_messages(chunk: records.Chunk, wanted: dict[int, str]) -> Iterator[Raw]:

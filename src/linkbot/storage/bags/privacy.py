@@ -19,5 +19,5 @@ def recorded_topics(audio: bool, images: bool, listening: bool) -> dict[str, str
 def without_overheard(utterance: bytes) -> bytes:
     message = parse(utterance, full_name(TOPICS["utterance"].type))
     for status in message.status:
-        status.values = [pair for pair in status.values if pair.key != "guess"]
+        status.values = [pair for pair in status.values if pair.key not in ("guess", "alternatives")]
     return pack(message)

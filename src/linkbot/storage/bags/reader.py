@@ -1,6 +1,5 @@
 """A bag's messages as our values, whoever recorded it and whatever its topics are called."""
 
-import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -13,6 +12,7 @@ from linkbot.messages.topics import TOPICS
 from linkbot.storage.bags.codecs import decoder, readable_types
 from linkbot.storage.bags.files import METADATA, data_files
 from linkbot.storage.bags.formats import DataFile, McapFile, SqliteFile
+from linkbot.storage.bags.inflating import InflationError, inflate, inflated
 from linkbot.storage.bags.writer import read_metadata
 from linkbot.values.errors import LinkbotError
 
@@ -77,8 +77,10 @@ class Bag:
                 due[ours] = now + gaps.get(ours, 0)
                 try:
                     if message[:4] == _ZSTD:
-                        message = zstandard.ZstdDecompressor().decompressobj().decompress(message)
+                        message = inflated(message, self.path)
                     value = decoders[theirs](message)
+                except InflationError:
+                    raise
                 except (LinkbotError, zstandard.ZstdError) as error:
                     self.warn(f"{self.path} has messages on {theirs} that are left out. {error}")
                 else:
@@ -117,9 +119,9 @@ class Bag:
         plain, whole = file, True
         if file.suffix.lower() == ".zstd":
             plain = Path(self._scratch.name) / file.stem
-            with zstandard.open(file, "rb") as source, plain.open("wb") as target:
+            with file.open("rb") as source, plain.open("wb") as target:
                 try:
-                    shutil.copyfileobj(source, target)
+                    target.writelines(inflate(source, file))
                 except zstandard.ZstdError:
                     whole = False
         opened = McapFile(plain) if plain.suffix.lower() == ".mcap" else SqliteFile(plain)

@@ -16,6 +16,8 @@ from mcap.writer import MCAP0_MAGIC, Writer
 from linkbot.storage.atomic import write_atomically
 from linkbot.storage.bags.files import METADATA, check_unused, data_files
 from linkbot.storage.bags.types import full_name, typestore
+from linkbot.values.errors import LinkbotError
+from linkbot.values.settings import read_settings
 
 _ROOT = "rosbag2_bagfile_information"
 # The shortest legal end of an MCAP file: no checksum and no index.
@@ -183,9 +185,8 @@ def _extent(first: int, last: int, count: int) -> dict[str, Any]:
 
 def read_metadata(folder: Path) -> dict[str, Any]:
     """Empty if the file is missing or damaged."""
-    with contextlib.suppress(OSError, msgspec.DecodeError, KeyError):
-        content = msgspec.yaml.decode((folder / METADATA).read_bytes(), type=dict[str, dict[str, Any]])
-        return content[_ROOT]
+    with contextlib.suppress(OSError, LinkbotError, KeyError):
+        return read_settings(folder / METADATA, dict[str, dict[str, Any]])[_ROOT]
     return {}
 
 
