@@ -22,6 +22,11 @@ class Ability(Part):
         """What the recogniser should expect beside its phrases. Read again when the lessons change."""
         return ()
 
+    @property
+    def progress(self) -> str:
+        """Such as "40%", while it learns something that its ticks alone will finish."""
+        return ""
+
     def serve(self, phrase: str, rest: Words, sentence: Sentence) -> None:
         """`rest` follows an opening. Only openings come here when the recogniser merely guessed the words."""
         raise NotImplementedError

@@ -259,10 +259,11 @@ class Supervisor(Part):
             self.send("lessons", "\n".join(map(format_example, examples)))
             self.send("vocabulary", "\n".join(" ".join(sentence) for sentence in sentences))
         fields = {"mode": self._tutor.mode, "mark": self._mark, "finished": "yes" * self._tutor.finished}
+        learning = next(filter(None, (ability.progress for ability in self._abilities)), "")
         fields |= {
             "showing": " ".join(self._apprentice.name),
-            "training": "yes" * self._apprentice.shown.training,
-            "progress": self._apprentice.shown.progress,
+            "training": "yes" * bool(self._apprentice.shown.training or learning),
+            "progress": self._apprentice.shown.progress or learning,
         }
         if (state := (self._talk.state, fields)) != self._published:
             self._published = state

@@ -40,7 +40,9 @@ class Script:
             else:
                 yield from self._play(content)
             due = self._now
-            while self.dialogue["mark"] != mark or self.dialogue.kind == "acting":
+            while (
+                self.dialogue["mark"] != mark or self.dialogue.kind == "acting" or self.dialogue["training"]
+            ):
                 # Again and again, since a node that is restarted loses it.
                 if self.dialogue["mark"] != mark and self._now >= due:
                     due = self._now + _MARK_REPEAT
