@@ -74,10 +74,10 @@ class LanguageCore(Part):
         self.senses.sight.see(scene, moving=self._job is not None)
 
     def on_left_wrench(self, wrench: Wrench, now: float) -> None:
-        self.senses.feel("left", wrench, now)
+        self.senses.feel("left", wrench)
 
     def on_right_wrench(self, wrench: Wrench, now: float) -> None:
-        self.senses.feel("right", wrench, now)
+        self.senses.feel("right", wrench)
 
     def on_joint_commands(self, joints: Joints, now: float) -> None:
         self.senses.commanded.add(joints.stamp, joints.angles)
@@ -177,7 +177,7 @@ class LanguageCore(Part):
 
     def _correct(self, job: _Job, now: float) -> None:
         try:
-            if job.attempt and job.attempt.step(now - job.started, now):
+            if job.attempt and job.attempt.step(now - job.started):
                 job.plan = job.attempt.course.plan
                 self._send_stretch(job, self._clock())
         except RefusalError as refusal:

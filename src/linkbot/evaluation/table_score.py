@@ -34,6 +34,8 @@ class TableTrial:
     fault: str  # empty if it came out right
     knocked_over: tuple[str, ...]
     seconds: float  # simulated
+    finished: bool  # so the robot reports
+    undone: bool  # an action lacks its effect, whatever else it touched
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,11 @@ def random_command(layout: Layout, random: np.random.Generator) -> tuple[str, Me
     return ",".join(row), Meaning(tuple(actions))
 
 
+def scatter(world: MujocoBackend, random: np.random.Generator) -> None:
+    for name, (x, y, _) in world.objects().items():
+        world.move(name, *(np.array([x, y]) + random.uniform(-1, 1, 2) * _SCATTER))
+
+
 def score_table(seed: int, numbers: Sequence[int]) -> Iterator[TableTrial]:
     """The numbered commands of a seed, each in a new simulation."""
     for number in numbers:
@@ -62,8 +69,7 @@ def score_table(seed: int, numbers: Sequence[int]) -> Iterator[TableTrial]:
         scene, meaning = random_command(load_layout("table"), random)
         with Simulation(robot="icub", scene=scene, frozen=True) as simulation:
             judge = TableJudge(simulation)
-            for name, (x, y, _) in judge.world.objects().items():
-                judge.world.move(name, *(np.array([x, y]) + random.uniform(-1, 1, 2) * _SCATTER))
+            scatter(judge.world, random)
             simulation.lockstep.run(0.5)
             yield judge.trial(meaning)
 
@@ -86,20 +92,24 @@ class TableJudge:
         self._actions, self._fallen = [], set()
         outcome = simulation.say(sentence)[-1] if sentence else simulation.perform(meaning)
         simulation.lockstep.run(0.5)
+        done = list(zip(meaning.predicates, self._actions, strict=False))
         faults = [
             f"{predicate}: {fault}"
-            for predicate, moments in zip(meaning.predicates, self._actions, strict=False)
+            for predicate, moments in done
             if (fault := self.fault(predicate, moments))
         ]
-        if len(self._actions) != len(meaning.predicates) or outcome.kind in ("refused", "aborted"):
+        finished = outcome.kind not in ("refused", "aborted")
+        if len(self._actions) != len(meaning.predicates) or not finished:
             faults.insert(0, f"{outcome.kind} after {len(self._actions)} motions {outcome['reason']}".strip())
         faults += [f"knocked over {name}" for name in sorted(self._fallen)]
         scene, seconds = simulation.setup.options.scene, simulation.lockstep.now - start
-        return TableTrial(scene, meaning, "; ".join(faults), tuple(sorted(self._fallen)), seconds)
+        undone = len(done) < len(meaning.predicates) or any(self._shortfall(*action) for action in done)
+        fallen = tuple(sorted(self._fallen))
+        return TableTrial(scene, meaning, "; ".join(faults), fallen, seconds, finished, undone)
 
     def fault(self, predicate: Predicate, moments: Sequence[Moment]) -> str:
         """What is wrong with these moments as that action; empty if nothing."""
-        name, *place = predicate.arguments
+        name = predicate.arguments[0]
         before, after = moments[0].objects, moments[-1].objects
         touched = {other for moment in moments for other in moment.touching}
         held = {other for other in before if self._height(before[other]) > _LIFTED}
@@ -108,13 +118,14 @@ class TableJudge:
         for other in before.keys() - held - {name}:
             if math.dist(before[other], after[other]) > _UNMOVED:
                 return f"moved {other}"
+        return self._shortfall(predicate, moments)
+
+    def _shortfall(self, predicate: Predicate, moments: Sequence[Moment]) -> str:
+        skill, name, place = predicate.name, predicate.arguments[0], "".join(predicate.arguments[1:])
         # An object that starts in a hand is set down first; the action is judged from there on.
-        if name in held and predicate.name in ("point", "touch", "push"):
+        if self._height(moments[0].objects[name]) > _LIFTED and skill in ("point", "touch", "push"):
             down = (i for i, each in enumerate(moments) if name not in each.touching)
             moments = moments[next(down, len(moments) - 1) :]
-        return self._shortfall(predicate.name, name, "".join(place), moments)
-
-    def _shortfall(self, skill: str, name: str, place: str, moments: Sequence[Moment]) -> str:
         start, end = moments[0].objects[name], moments[-1].objects[name]
         touched = any(name in moment.touching for moment in moments)
         highest = max(self._height(moment.objects[name]) for moment in moments)

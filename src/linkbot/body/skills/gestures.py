@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from linkbot.body.skills.obstacles import size_of
 from linkbot.body.skills.route import UP, Route
 from linkbot.body.skills.solver import Aim
 from linkbot.values.scene import Point, SceneObject
@@ -38,7 +39,7 @@ def point(route: Route, side: str, thing: SceneObject) -> None:
 def touch(route: Route, side: str, thing: SceneObject) -> None:
     arm, reaching = route.shop.robot.arms[side], route.shop.reaching
     tip, aims = (arm.gripper.fingertip, [Aim(arm.gripper.down, DOWN)]) if arm.gripper else (arm.hand, [])
-    top = thing.position + UP * (route.shop.layout.thing.height / 2 + reaching.tip_radius)
+    top = thing.position + UP * (size_of(thing, route.shop.layout)[1] / 2 + reaching.tip_radius)
 
     def touch_from(height: float) -> None:
         above = route.solve(side, tip, top + UP * height, aims)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from linkbot.body.skills.gestures import DOWN
+from linkbot.body.skills.obstacles import size_of
 from linkbot.body.skills.route import UP, Route
 from linkbot.body.skills.solver import Aim
 from linkbot.body.skills.stages import Kind
@@ -87,7 +88,7 @@ def slide(route: Route, side: str, thing: SceneObject, spots: Sequence[Floats], 
 def push_away(route: Route, side: str, thing: SceneObject) -> None:
     """Push an object away from the robot with the backs of the fingers."""
     gripper, layout = route.shop.robot.grippers[side], route.shop.layout
-    start, radius = _level(route, thing, thing.position), layout.thing.radius
+    start, radius = _level(route, thing, thing.position), size_of(thing, layout)[0]
 
     def push_along(bearing: float) -> None:
         aims = _aims(route, side, bearing)

@@ -115,7 +115,7 @@ class Skills:
             _put_back(route, holder)
         thing = route.objects[name]
         # Vision gives no place to what is too large, too small or too far out to be a block.
-        if not thing.place and work is not gestures.point:
+        if (thing.clutter or not thing.place) and work is not gestures.point:
             raise RefusalError(f"The {spoken(name, self._layout)} is not where, or not what, I can handle.")
         y = thing.position[1] if towards is None else (thing.position[1] + towards) / 2
         nearer = route.working or ("left" if y > 0 else "right")

@@ -6,7 +6,6 @@ from linkbot.body.skills.route import UP, Workshop
 from linkbot.cores.feedback.trace import Trace
 from linkbot.values.episode import Floats, Motion
 
-FRESH = 0.2  # seconds for which a force reading is current
 _TARED = 8  # readings
 _FORCE = 1.0  # newtons upwards
 _SIGMAS = 6  # of a sensor's noise, where that is more
@@ -16,7 +15,15 @@ _HELD_UP = 0.001  # metres by which the hand stays higher than it was sent
 _BENT = 0.02  # radians by which a finger gives way
 
 
-class ByForce:
+class Touch:
+    """A hand without any feels nothing."""
+
+    def contact(self) -> Floats | None:
+        """The level way from between the fingertips to where the hand is pushed up; None if it is free."""
+        return None
+
+
+class ByForce(Touch):
     """Built as the hand starts down: what the sensor reads then is its offset and the hand's weight."""
 
     def __init__(self, shop: Workshop, side: str, measured: Trace, wrenches: Trace) -> None:
@@ -26,7 +33,6 @@ class ByForce:
         self._least = max(_FORCE, _SIGMAS * float(still[:, :3].std(axis=0).max()))
 
     def contact(self) -> Floats | None:
-        """The level way from between the fingertips to where the hand is pushed up; None if it is not."""
         shop, pose = self._shop, self._measured.values[-1]
         centre = shop.kinematics.on_hand(pose, self._side, shop.robot.grippers[self._side].centre)
         wrist = shop.kinematics.data.body(shop.robot.arms[self._side].joints[-1])
@@ -39,7 +45,7 @@ class ByForce:
         return way
 
 
-class ByTracking:
+class ByTracking(Touch):
     """Built as the hand starts down. The way there shows how late and how far off the joints follow."""
 
     def __init__(self, shop: Workshop, side: str, measured: Trace, commanded: Trace) -> None:
@@ -56,7 +62,6 @@ class ByTracking:
         self._pressed = False
 
     def contact(self) -> Floats | None:
-        """The level way from between the fingertips to those that are pushed up; None if the hand is free."""
         shop, side, pose = self._shop, self._side, self._measured.values[-1]
         gripper = shop.robot.grippers[side]
         due = self._commanded.at(self._measured.stamp - self._lag - _LAG_ERROR) + self._offset

@@ -5,6 +5,8 @@ from linkbot.body.skills.route import Route
 from linkbot.body.skills.stages import SkillPlan, Stage, StagedPlan
 from linkbot.values.situation import Situation
 
+LEAD = 0.12  # seconds before a halt at which what follows it is decided, so that planning has time
+
 
 class Course:
     """Times count from the action's start. A method that raises RefusalError leaves the plan as it was."""

@@ -9,25 +9,30 @@ import numpy as np
 from linkbot.body.kinematics import Kinematics
 from linkbot.cores.feedback.trace import Trace
 from linkbot.values.scene import Scene, SceneObject, kind_of
-from linkbot.values.situation import Situation
 
 MOVED = 0.005  # metres; more than vision errs by, and less than a grasp forgives
 _LATENCY = 0.1  # seconds by which an image may be older than its stamp
+_BLIND = 1.0  # seconds without a scene
 
 
 class Sight:
     def __init__(self, kinematics: Kinematics, measured: Trace) -> None:
         self._kinematics, self._measured = kinematics, measured
-        self.latest = Scene(-math.inf, ())
+        self.latest = Scene(0, ())
         self.trusted: tuple[SceneObject, ...] = ()
+        self._seen_at = -math.inf
+
+    @property
+    def blind(self) -> bool:
+        return self._measured.stamp - self._seen_at > _BLIND
 
     def see(self, scene: Scene, moving: bool) -> None:
         """While the robot is `moving`, a change counts only if the camera's own motion cannot explain it."""
-        known = paired(scene.objects, self.trusted) if moving else {}
+        known = {thing.name: thing for thing in renamed(self.trusted, scene.objects)} if moving else {}
         self.trusted = tuple(
             self._surer(thing, known.get(thing.name), scene.stamp) for thing in scene.objects
         )
-        self.latest = scene
+        self.latest, self._seen_at = scene, self._measured.stamp
 
     def _surer(self, seen: SceneObject, known: SceneObject | None, stamp: float) -> SceneObject:
         if known is None or not (known.place and seen.place):
@@ -44,26 +49,20 @@ class Sight:
         return float(np.linalg.norm(now - then))
 
 
-def paired(things: Sequence[SceneObject], others: Sequence[SceneObject]) -> dict[str, SceneObject]:
-    """Which of the others each thing is, under the thing's name: "red_left" changes as its object moves."""
+def renamed(things: Sequence[SceneObject], known: Sequence[SceneObject]) -> list[SceneObject]:
+    """Each thing under the name of the nearest known one of its kind: "red_left" changes as things move."""
     alike = [
-        (thing, other) for thing in things for other in others if kind_of(thing.name) == kind_of(other.name)
+        (math.dist(thing.position, old.position), rank, old.name)
+        for rank, thing in enumerate(things)
+        for old in known
+        if kind_of(thing.name) == kind_of(old.name)
     ]
-    pairs: dict[str, SceneObject] = {}
-    taken = set()
-    for thing, other in sorted(alike, key=lambda pair: math.dist(pair[0].position, pair[1].position)):
-        if thing.name not in pairs and other.name not in taken:
-            pairs[thing.name] = replace(other, name=thing.name)
-            taken.add(other.name)
-    return pairs
-
-
-def updated(expected: Situation, seen: Sequence[SceneObject]) -> Situation:
-    """The situation with its objects where they were seen, and with any new ones. None is forgotten."""
-    known = (*expected.objects, *expected.held.values())
-    found, old = paired(known, seen), paired(seen, known)
-    kept = [now if (now := found.get(thing.name)) and now.place else thing for thing in expected.objects]
-    new = [
-        replace(thing, name=f"{thing.name}_new") for thing in seen if thing.name not in old and thing.place
+    names: dict[int, str] = {}
+    for _, rank, name in sorted(alike):
+        if rank not in names and name not in names.values():
+            names[rank] = name
+    taken = {old.name for old in known}
+    return [
+        replace(thing, name=names.get(rank, f"{thing.name}_{rank}" if thing.name in taken else thing.name))
+        for rank, thing in enumerate(things)
     ]
-    return replace(expected, objects=(*kept, *new))

@@ -27,6 +27,8 @@ class Trace:
         if stamp > self.stamp:
             self.stamps.append(stamp)
             self.values.append(value)
+        elif self.values:
+            self.values[-1] = value
 
     def at(self, time: float) -> Floats:
         """By straight lines. The first and last value hold beyond the ends."""
