@@ -1,6 +1,5 @@
 """Inverse kinematics: the pose that brings a hand to a point, or aims it at one."""
 
-import mink
 import numpy as np
 
 from linkbot.body.description import Robot
@@ -26,6 +25,8 @@ def reach_towards(
     robot: Robot, table: Table, side: str, target: Floats, near: Floats, gap: float = 0.0
 ) -> tuple[Floats, float]:
     """The pose that comes nearest, and the metres by which it misses."""
+    import mink  # slow to load, and most commands that import this module never reach
+
     arm = robot.arms[side]
     spec = robot_spec(robot, table)
     spec.body(arm.joints[-1]).add_site(name="tip", pos=np.add(arm.hand, np.multiply(gap, arm.pointing)))
