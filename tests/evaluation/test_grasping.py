@@ -119,6 +119,14 @@ def test_put_and_touch_end_on_contact(simulate, force, lower):
     assert max(forces) < 12
 
 
+def test_a_touch_with_no_room_to_feel_further_is_no_miss(simulate):
+    table = Table(simulate, scene="guitar,blue")
+    table.world.move("guitar", 0.231, 0.162)
+    table.world.move("blue", 0.329, 0.16)
+    table.lockstep.run(0.5)
+    assert table.fault("touch blue") == ""
+
+
 def test_a_robot_that_follows_late_feels_nothing_that_is_not_there(simulate):
     table = Table(simulate, force=False)
     late, command = deque(maxlen=5), table.world.command

@@ -76,8 +76,8 @@ class Hand:
             way = yield from self._feel(touch, end)
         self.expect_nothing()
         if way is None:
-            # Joints may be too stiff to tell, but a force sensor that felt nothing is believed.
-            if stage.kind == "tap" and isinstance(touch, ByForce):
+            # Joints may be too stiff to tell, but a force sensor that felt nothing further down is believed.
+            if stage.kind == "tap" and end > stage.down and isinstance(touch, ByForce):
                 raise MissError(stage)
             return
         centre = self._shop.robot.grippers[stage.side].centre
