@@ -1,6 +1,6 @@
 """Teaching motions from Python. docs/motions.md has a worked example.
 
-DATA is a demonstration folder, a list of episodes, or one of "bells", "bells-144", "bells-72" and "bells-48".
+DATA is a demonstration folder, a list of episodes, or a built-in set such as "bells" or "throws".
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,9 +11,9 @@ from linkbot.body.bells import joint_ranges
 from linkbot.evaluation.motion_data import Data, scoring_episodes, training_episodes
 from linkbot.evaluation.motion_scores import Scores, score
 from linkbot.evaluation.motion_sweep import Trial, sweep
-from linkbot.motion import extension, naming, rehearsal, training
+from linkbot.motion import extension, mental_training, naming, rehearsal, throw_sets, training
 from linkbot.motion.model import MotionModel
-from linkbot.motion.settings import PRESETS, TrainingSettings
+from linkbot.motion.settings import PRESETS, TrainingSettings, changed
 from linkbot.motion.training_loop import Progress, Training
 from linkbot.storage import demonstrations
 from linkbot.storage.motion_model import load_motion_model, save_motion_model
@@ -23,22 +23,59 @@ from linkbot.values.words import split_words
 
 __all__ = [
     "PRESETS", "Episode", "LinkbotError", "Motion", "MotionModel", "RefusalError", "Scores", "Training",
-    "TrainingSettings", "Trial", "add", "evaluate", "load", "name", "read_demonstrations", "read_motion",
-    "rehearse", "save", "save_motions", "sweep", "train", "write_demonstrations", "write_report",
+    "TrainingSettings", "Trial", "add", "evaluate", "imagined", "load", "name", "read_demonstrations",
+    "read_motion", "rehearse", "save", "save_motions", "sweep", "train", "write_demonstrations",
+    "write_report",
 ]  # fmt: skip
 
 
 def train(
-    data: Data, *, seed: int = 0, settings: TrainingSettings | None = None, progress: Progress | None = None
+    data: Data,
+    *,
+    seed: int = 0,
+    settings: TrainingSettings | None = None,
+    progress: Progress | None = None,
+    imagine: Sequence[str] = (),
 ) -> Training:
-    """Train a new model. Ctrl-C ends the training, and the result holds the best network so far."""
-    episodes = training_episodes(data, seed)
-    return training.train(episodes, settings or TrainingSettings(), seed, progress, joint_ranges())
+    """Train a new model. Ctrl-C ends the training, and the result holds the best network so far.
+
+    It also learns each sentence in `imagine`, such as "throw left" or "throw fast = throw x3".
+    """
+    chosen = settings or default_settings(data)
+    return mental_training.train_mentally(
+        training_episodes(data, seed),
+        imagine or (throw_sets.WISHES if data == "throws" else ()),
+        seed,
+        lambda episodes, tick: training.train(
+            episodes, changed(chosen, {"tick": chosen.tick or tick}), seed, progress, joint_ranges()
+        ),
+    )
 
 
-def add(model: MotionModel, data: Data, *, seed: int = 0, progress: Progress | None = None) -> Training:
-    """Train a copy of `model` that also knows these demonstrations."""
-    return extension.extend(model, training_episodes(data, seed), seed, progress)
+def default_settings(data: Data) -> TrainingSettings:
+    return throw_sets.SETTINGS if data == "throws" else TrainingSettings()
+
+
+def add(
+    model: MotionModel,
+    data: Data,
+    *,
+    seed: int = 0,
+    progress: Progress | None = None,
+    imagine: Sequence[str] = (),
+) -> Training:
+    """Train a copy of `model` that also knows these demonstrations, and what is imagined from them."""
+    return mental_training.train_mentally(
+        training_episodes(data, seed),
+        imagine,
+        seed,
+        lambda new, _: extension.extend(model, new, seed, progress),
+    )
+
+
+def imagined(data: Data, sentences: Sequence[str], *, seed: int = 0) -> list[Episode]:
+    """The examples that `train` would imagine for these sentences."""
+    return mental_training.imagined_examples(training_episodes(data, seed), sentences, seed)
 
 
 def rehearse(model: MotionModel, sentence: str, scene: Mapping[str, float] | None = None) -> Motion:

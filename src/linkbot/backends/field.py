@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 _FIRST_GOAL = (2.5, 0.9)  # distance and bearing: out of sight until the robot turns
 _SUNK = -2 * field.GOAL_HEIGHT
-_IN_HAND = 0.03  # metres from the middle of the grip
 _AT_REST = 0.1  # radians
 
 
@@ -52,6 +51,11 @@ def add_field(spec: Any, layout: Layout) -> None:
     )
 
 
+def place_goal(data: Any, polar: Floats) -> None:
+    for name, value in zip("xy", field.to_ground(polar), strict=True):
+        data.joint(f"{GOAL}_{name}").qpos = value
+
+
 class Groundsman(Part):
     """Says where the ball lands, hands it back, and moves or hides the goal, in the bridge's process."""
 
@@ -63,17 +67,11 @@ class Groundsman(Part):
         self._simulator = simulator
         self._random = np.random.default_rng(0)
         self._instruction = 0
-        self._moving = self._landed = False
-        self.place_goal(np.array(_FIRST_GOAL))
-        self._hand_over()
-
-    def place_goal(self, polar: Floats) -> None:
-        for name, value in zip("xy", field.to_ground(polar), strict=True):
-            self._simulator.data.joint(f"{GOAL}_{name}").qpos = value
+        self._set_up()
 
     def on_field(self, request: str, now: float) -> None:
         if request == "move":
-            self.place_goal(field.random_goals(self._random))
+            place_goal(self._world, field.random_goals(self._random))
         elif request in ("hide", "show"):
             self._simulator.data.joint(f"{GOAL}_z").qpos = _SUNK * (request == "hide")
 
@@ -82,6 +80,8 @@ class Groundsman(Part):
 
     def tick(self, now: float) -> None:
         link, data = self._simulator.link, self._simulator.data
+        if data is not self._world:  # it was laid anew
+            self._set_up()
         ball = data.joint(BALL).qpos[:3]
         if not self._landed and ball[2] < link.layout.table.height + 2 * link.layout.thing.radius:
             self._landed = True
@@ -89,6 +89,11 @@ class Groundsman(Part):
         rest = link.robot.rest_pose
         if self._landed and np.abs(data.qpos[: len(rest)] - rest).max() < _AT_REST:
             self._hand_over()
+
+    def _set_up(self) -> None:
+        self._world = self._simulator.data
+        place_goal(self._world, np.array(_FIRST_GOAL))
+        self._hand_over()
 
     def _hand_over(self) -> None:
         data, self._landed = self._simulator.data, False

@@ -10,25 +10,41 @@ import click
 from tqdm import tqdm
 
 from linkbot.api import motion
+from linkbot.body.field import GOAL
 from linkbot.evaluation.motion_data import Data
 from linkbot.motion.settings import changed
+from linkbot.motion.spatial_training import train_spatial
+from linkbot.storage.spatial_model import save_spatial_model
 from linkbot.values.errors import LinkbotError
 
 _INTERRUPTED = 130
 
 
 def train(
-    data: Data, out: Path, seed: int, preset: str, assignments: Sequence[str], add_to: Path | None
+    data: Data,
+    out: Path,
+    seed: int,
+    preset: str,
+    assignments: Sequence[str],
+    add_to: Path | None,
+    wishes: Sequence[str] = (),
 ) -> None:
     if add_to and (assignments or preset != "tuned"):
         raise LinkbotError("A model that is added to keeps its settings; leave out --preset and --set.")
-    settings = changed(motion.PRESETS[preset], parse_assignments(assignments))
+    defaults = motion.default_settings(data) if preset == "tuned" else motion.PRESETS[preset]
+    settings = changed(defaults, parse_assignments(assignments))
     check_writable(out.parent)
+    if data == GOAL:
+        if add_to or assignments or wishes or preset != "tuned":
+            raise LinkbotError(f"The network for the {GOAL} has no settings; give only --out and --seed.")
+        save_spatial_model(out, train_spatial(seed), seed)
+        click.echo(f"Learned to tell where the {GOAL} is. Saved {out}.")
+        return
     with _Bar() as bar:
         if add_to:
-            result = motion.add(motion.load(add_to), data, seed=seed, progress=bar.show)
+            result = motion.add(motion.load(add_to), data, seed=seed, progress=bar.show, imagine=wishes)
         else:
-            result = motion.train(data, seed=seed, settings=settings, progress=bar.show)
+            result = motion.train(data, seed=seed, settings=settings, progress=bar.show, imagine=wishes)
     if result.interrupted and out.exists():
         out = out.with_stem(f"{out.stem}.interrupted")  # a half-trained network must not replace a whole one
     model = result.model
@@ -39,6 +55,8 @@ def train(
         f"Learned {len(learned)} of {len(model.sentences)} sentences in {result.updates} updates, "
         f"to {result.rmse:.4f} rad. Saved {out}."
     )
+    if imagined := sorted(f"'{' '.join(words)}'" for words in model.imagined):
+        click.echo(f"Imagined, and never shown: {', '.join(imagined)}.")
     for note in result.notes:
         click.echo(note)
     for words, cause in model.unlearned.items():

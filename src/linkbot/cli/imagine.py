@@ -7,7 +7,7 @@ import click
 @click.argument("sentence")
 @click.option("--scene", default="", help="The objects from the robot's left to its right, as red,green.")
 @click.option("--out", type=click.Path(path_type=Path), help="Write the motion as an episode file.")
-@click.option("--robot", type=click.Choice(["nao", "icub"]), default="nao", show_default=True)
+@click.option("--robot", type=click.Choice(["nao", "icub", "icub-field"]), default="nao", show_default=True)
 @click.option("--core", type=click.Choice(["auto", "mtrnn", "esn"]), default="auto", show_default=True)
 @click.option("--model", multiple=True, help="A model file to use in place of the shipped one. Repeats.")
 @click.option("--profile", default="default", show_default=True, help="Whose lessons to use.")

@@ -1,10 +1,10 @@
-"""What a DATA argument stands for: a demonstration folder, or one of the bell task's sets."""
+"""What a DATA argument stands for: a demonstration folder, one of the bell task's sets, or `throws`."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from linkbot.body.bells import bell_episodes
-from linkbot.motion import bell_sets
+from linkbot.motion import bell_sets, throw_sets
 from linkbot.storage.demonstrations import read_demonstrations
 from linkbot.values.episode import Episode
 
@@ -15,6 +15,8 @@ BUILT_IN = ("bells", *_PAPER_SETS)
 
 
 def training_episodes(data: Data, seed: int) -> Sequence[Episode]:
+    if data == "throws":
+        return throw_sets.shown_throws(seed)
     if data == "bells":
         return bell_sets.shipped_episodes(seed)
     if isinstance(data, str) and data in _PAPER_SETS:
@@ -23,5 +25,7 @@ def training_episodes(data: Data, seed: int) -> Sequence[Episode]:
 
 
 def scoring_episodes(data: Data) -> Sequence[Episode]:
-    """Every bell set is scored on all 144 clean patterns."""
+    """Every bell set is scored on all 144 clean patterns, and `throws` on the teacher's own."""
+    if data == "throws":
+        return throw_sets.ideal_throws()
     return bell_episodes() if data in BUILT_IN else training_episodes(data, seed=0)

@@ -106,7 +106,8 @@ def _score(
         episode=episode,
         scene=scene,
         generated=Motion(model.joints, np.arange(len(poses)) * tick, poses) if attempt.words else None,
-        taught=any(
+        taught=episode.words not in model.imagined
+        and any(
             not prompt.inferred and (not features or np.linalg.norm(prompt.scene - scene) <= SAME_SCENE)
             for prompt in model.repertoire.prompts_for(episode.words)
         ),

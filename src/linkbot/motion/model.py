@@ -47,6 +47,7 @@ class MotionModel:
     unlearned: Mapping[Words, str]  # sentences that training gave up on, and why
     settings: TrainingSettings
     seed: int
+    imagined: frozenset[Words] = frozenset()  # sentences whose one example came from the imagery network
 
     @property
     def delay(self) -> int:
@@ -54,7 +55,7 @@ class MotionModel:
 
     @cached_property
     def sentences(self) -> list[str]:
-        """The distinct sentences that were demonstrated."""
+        """The distinct sentences that were demonstrated, or imagined in their place."""
         return sorted({" ".join(prompt.words) for prompt in self.repertoire.prompts if not prompt.inferred})
 
     def see(self, scene: Mapping[str, float]) -> Floats:

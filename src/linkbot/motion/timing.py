@@ -36,7 +36,8 @@ def common_timing(motions: Sequence[Motion], outlines: Outlines, scenes: Floats,
     as_shown = [resample(motion, tick_times(durations.max(), tick), tick) for motion in motions]
     if len(motions) == 1:
         return as_shown
-    landmarks = landmark_times(outlines, durations)
+    landmarks = np.clip(_matching_times(outlines.unit_sized()), 0, durations[:, None])
+    landmarks = np.column_stack([np.zeros(len(motions)), landmarks, durations])
     mean = landmarks.mean(axis=0)
 
     def retimed(paces: Floats) -> list[Floats]:
@@ -50,12 +51,6 @@ def common_timing(motions: Sequence[Motion], outlines: Outlines, scenes: Floats,
         return as_shown  # they differ in noise or size, which a warp would only chase
     paces = _paces(outlines.durations, scenes)
     return warped if paces is None else retimed(paces)
-
-
-def landmark_times(outlines: Outlines, durations: Floats) -> Floats:
-    """A row for each repeat, from start to end. In one column, all are at the same point of the path."""
-    inner = np.clip(_matching_times(outlines.unit_sized()), 0, durations[:, None])
-    return np.column_stack([np.zeros(len(durations)), inner, durations])
 
 
 def _matching_times(outlines: Outlines) -> Floats:

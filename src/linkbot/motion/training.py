@@ -7,9 +7,9 @@ import numpy as np
 
 from linkbot.motion.analogies import inferred_lessons
 from linkbot.motion.cataloguing import catalogue
-from linkbot.motion.lessons import Lesson, plan_course
+from linkbot.motion.lessons import Course, Lesson, plan_course
 from linkbot.motion.limits import check_steps, checked_episodes
-from linkbot.motion.model import MotionModel
+from linkbot.motion.model import MotionModel, Scale
 from linkbot.motion.network import Network, Wiring
 from linkbot.motion.repertoire import Repertoire
 from linkbot.motion.sampling import resample
@@ -17,7 +17,7 @@ from linkbot.motion.scaling import Ranges, joint_scale, paper_scale, scene_scale
 from linkbot.motion.settings import TrainingSettings
 from linkbot.motion.timing import choose_tick
 from linkbot.motion.training_loop import Progress, Training, practise
-from linkbot.values.episode import Episode
+from linkbot.values.episode import Episode, Floats
 
 # The bell task has about this many steps of distinct motion, and the paper's network suits it.
 _PAPER_LOAD = 400
@@ -40,12 +40,30 @@ def train(
     scenes = np.array([[episode.scene[name] for name in features] for episode in episodes])
     seeing = scene_scale(scenes)
     course = plan_course(episodes, seeing.inward(scenes), rest, tick)
+    settings = msgspec.structs.replace(settings, tick=tick)
+    return train_on(course, joints, rest, features, seeing, settings, seed, progress, ranges)
+
+
+def train_on(
+    course: Course,
+    joints: tuple[str, ...],
+    rest: Floats,
+    features: tuple[str, ...],
+    seeing: Scale,
+    settings: TrainingSettings,
+    seed: int = 0,
+    progress: Progress | None = None,
+    ranges: Ranges | None = None,
+) -> Training:
+    """A new model for lessons that are ready, at the settings' tick."""
+    assert settings.tick
+    tick = settings.tick
     repertoire = catalogue(course.lessons, tick, 1.5 * course.unevenness)
     if settings.analogies:
         course.lessons += inferred_lessons(course, repertoire, rest, tick)
         repertoire = catalogue(course.lessons, tick, repertoire.tolerance)
     settings = completed(settings, tick, course.lessons, repertoire)
-    vocabulary = tuple(sorted({word for episode in episodes for word in episode.words}))
+    vocabulary = tuple(sorted({word for lesson in course.lessons for word in lesson.words}))
     by_range = paper_scale(joints, ranges or {}) if settings.protocol == "paper" else None
     wiring = Wiring.of(settings, len(joints), len(features), len(vocabulary))
     random = np.random.default_rng(seed)

@@ -46,6 +46,7 @@ class _Metadata(msgspec.Struct):
     approach: _Steps
     one_way: bool
     tolerance: _Positive
+    imagined_sentences: list[str] = []
 
 
 def save_motion_model(path: Path, model: MotionModel) -> None:
@@ -70,6 +71,7 @@ def save_motion_model(path: Path, model: MotionModel) -> None:
         approach=model.approach,
         one_way=model.one_way,
         tolerance=repertoire.tolerance,
+        imagined_sentences=sorted(" ".join(words) for words in model.imagined),
     )
     prompts = [
         (numbers[" ".join(prompt.words)], prompt.behaviour, prompt.inferred) for prompt in repertoire.prompts
@@ -123,6 +125,7 @@ def load_motion_model(path: Path) -> MotionModel:
         unlearned={_words(sentence): cause for sentence, cause in about.unlearned.items()},
         settings=about.settings,
         seed=about.seed,
+        imagined=frozenset(map(_words, about.imagined_sentences)),
     )
 
 
