@@ -169,8 +169,8 @@ class Robot(Settings, frozen=True):
             return False
         thumb, *fingers = pose[self.columns(gripper.joints)]
         # On nothing, each pair closes by twice the squeeze. One finger may miss what the others hold.
-        closed = np.abs(thumb + np.array(fingers)) / gripper.squeeze
-        return bool(closed.min() < 1 and closed.max() < 2.5)
+        closed = (thumb + np.array(fingers)) / gripper.squeeze
+        return bool(-1 < closed.min() < 1.5 and np.abs(closed).max() < 2.5)
 
     @property
     def arm_joints(self) -> tuple[str, ...]:

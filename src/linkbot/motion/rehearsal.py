@@ -52,6 +52,8 @@ def check_words(model: MotionModel, words: Words) -> None:
 
 def check_attempt(model: MotionModel, attempt: Attempt) -> None:
     repertoire, away = model.repertoire, np.abs(attempt.poses - model.rest_pose).max(axis=1)
+    if not np.isfinite(away).all():
+        raise RefusalError("My motion network gives no numbers; restore its file, or train it again.")
     if attempt.words in model.unlearned:
         raise RefusalError("I did not manage to learn that motion.")
     if not repertoire.is_in_order(attempt.words):
