@@ -17,6 +17,7 @@ TARGET = 0.95
 MISHAPS = {
     "none": Mishap(0),
     "paper": Mishap(0.03),
+    "height": Mishap(0.03, height=0.02),
     "uncalibrated": Mishap(0.03, height=0.01, tilt=math.radians(2)),
 }
 # Whether each has sight, touch, force sensors and depth.

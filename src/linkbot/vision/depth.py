@@ -15,9 +15,9 @@ from linkbot.vision.view import View
 
 _SAME_MOMENT = 0.05  # seconds between a picture and its depth image
 _FURTHEST = 0.035  # metres by which a top may be higher or lower than assumed
-_FLAT = 0.004  # metres over or under a top, within which a point lies on it
-_WHOLE = (0.8, 1.2)  # the radius of what was found, as a share of the object's
-_FEWEST = 30  # points on a top
+_FLAT = 0.008  # metres within which the middle half of a top's heights lie
+_MIDDLE = 0.5  # the share of a top's radius that is measured
+_FEWEST = 10  # points on a top
 
 
 class DepthSense:
@@ -29,7 +29,7 @@ class DepthSense:
         self._images.append(replace(depth, stamp=depth.stamp or now))
 
     def refined(self, things: Iterable[SceneObject], view: View, stamp: float) -> list[SceneObject]:
-        """Each block where its top was measured. One whose top does not show whole stays as it is."""
+        """Each block where its top was measured. One with no flat top near the assumed one stays as it is."""
         depth = min(self._images, key=lambda depth: abs(depth.stamp - stamp), default=None)
         if depth is None or abs(depth.stamp - stamp) > _SAME_MOMENT or not self._thing.mass:
             return list(things)
@@ -40,20 +40,16 @@ class DepthSense:
         ]
 
     def _on_its_top(self, thing: SceneObject, metres: np.ndarray, view: View) -> SceneObject:
-        radius, half = self._thing.radius, np.array([0, 0, self._thing.height / 2])
-        assumed = thing.position + half
-        points = _points_around(assumed, 1.6 * radius, metres, view)
-        points = points[np.abs(points[:, 2] - assumed[2]) < _FURTHEST]
-        if len(points) < _FEWEST:
+        assumed = np.add(thing.position, (0, 0, self._thing.height / 2))
+        heights = _points_around(assumed, _MIDDLE * self._thing.radius, metres, view)[:, 2] - assumed[2]
+        if len(heights) < _FEWEST:
             return thing
-        # Of the top, the side and the table, the top is the highest.
-        level = np.median(points[points[:, 2] > np.quantile(points[:, 2], 0.85) - _FLAT, 2])
-        top = points[np.abs(points[:, 2] - level) < _FLAT]
-        middle = top.mean(axis=0)
-        radii = 2 * np.sqrt(np.abs(np.linalg.eigvalsh(np.cov(top[:, :2].T, bias=True)))) / radius
-        if len(top) < _FEWEST or not _WHOLE[0] < radii.min() <= radii.max() < _WHOLE[1]:
+        low, higher, high = np.quantile(heights, [0.25, 0.5, 0.75])
+        if abs(higher) > _FURTHEST or high - low > _FLAT:
             return thing
-        return replace(thing, position=tuple((middle - half).tolist()))
+        # The picture gave the ray on which the top lies, and the depth says how far along.
+        ray = assumed - view.origin
+        return replace(thing, position=tuple((thing.position + ray * higher / ray[2]).tolist()))
 
 
 def _points_around(spot: Floats, reach: float, metres: np.ndarray, view: View) -> Floats:

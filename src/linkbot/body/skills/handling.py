@@ -187,7 +187,8 @@ def _aims(route: Route, side: str, bearing: float | None = None) -> list[Aim]:
 def _above(route: Route, spot: Floats) -> Floats:
     """Where an object that is carried over this spot passes over the others."""
     layout = route.shop.layout
-    return np.array([*spot[:2], layout.table.height + 1.5 * layout.thing.height + route.shop.reaching.hover])
+    middle = max(spot[2] - _DROP, layout.table.height + layout.thing.height / 2)
+    return np.array([*spot[:2], middle + layout.thing.height + route.shop.reaching.hover])
 
 
 def _room(route: Route, spots: Floats, moving: str = "") -> Floats:

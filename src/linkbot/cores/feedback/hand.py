@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from linkbot.body.skills import amends
+from linkbot.body.skills.route import UP
 from linkbot.body.skills.stages import Stage
 from linkbot.cores.feedback.contact import ByForce, Touch
 from linkbot.cores.feedback.course import LEAD, Course
@@ -19,6 +20,7 @@ from linkbot.values.errors import RefusalError
 # Seconds after the fingers were sent shut, by which they should hold, and by which they must.
 _SETTLING, _LATEST = 0.15, 1.0
 _EARLY = 0.02  # metres; a contact that much too high is with something else
+_LOW = 0.01  # metres; an open hand that is held up by less was sent too low, and next keeps this far off
 _PAST_FINGER = 0.028  # metres from the hand's middle to that of what a fingertip landed on
 _CLUE = 0.01  # metres; a contact nearer to the hand's middle tells no direction
 
@@ -58,9 +60,7 @@ class Hand:
         if stage.kind in ("set", "tap"):
             yield from self._until_contact(stage, touch)
         elif (way := (yield from self._feel(touch, stage.down))) is not None:
-            far = float(np.linalg.norm(way))
-            tells = far > _CLUE and stage.kind == "take"
-            raise MissError(stage, shift=way * _PAST_FINGER / far if tells else None)
+            raise MissError(stage, shift=self._clue(stage, way) if stage.kind == "take" else None)
         elif stage.kind == "take":
             yield from self._close(stage)
 
@@ -80,11 +80,21 @@ class Hand:
             if stage.kind == "tap" and end > stage.down and isinstance(touch, ByForce):
                 raise MissError(stage)
             return
-        centre = self._shop.robot.grippers[stage.side].centre
-        here = self._shop.kinematics.on_hand(self._senses.measured.values[-1], stage.side, centre)
-        if here[2] - stage.spot[2] > _EARLY:
+        if self._short_by(stage) > _EARLY:
             raise MissError(stage)
         self._course.finish(stage, self.time)
+
+    def _clue(self, stage: Stage, way: Floats) -> Floats | None:
+        """The way to the object, from an open hand that has met something on its way down."""
+        if (short := self._short_by(stage)) < _LOW:
+            return UP * (short + _LOW)
+        far = float(np.linalg.norm(way))
+        return way * _PAST_FINGER / far if far > _CLUE else None
+
+    def _short_by(self, stage: Stage) -> float:
+        centre = self._shop.robot.grippers[stage.side].centre
+        here = self._shop.kinematics.on_hand(self._senses.measured.values[-1], stage.side, centre)
+        return float(here[2] - stage.spot[2])
 
     def _close(self, stage: Stage) -> Steps:
         grip, shut = self._grip(stage), self._course.plan.next_halt(stage.down)
