@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from linkbot.body.bells import joint_ranges
-from linkbot.evaluation.motion_data import Data, scoring_episodes, training_episodes
+from linkbot.evaluation.motion_data import Data, scoring_episodes, stands_for, training_episodes
 from linkbot.evaluation.motion_scores import Scores, score
 from linkbot.evaluation.motion_sweep import Trial, sweep
 from linkbot.motion import extension, mental_training, naming, rehearsal, throw_sets, training
@@ -44,7 +44,7 @@ def train(
     chosen = settings or default_settings(data)
     return mental_training.train_mentally(
         training_episodes(data, seed),
-        imagine or (throw_sets.WISHES if data == "throws" else ()),
+        imagine or (throw_sets.WISHES if stands_for(data, "throws") else ()),
         seed,
         lambda episodes, tick: training.train(
             episodes, changed(chosen, {"tick": chosen.tick or tick}), seed, progress, joint_ranges()
@@ -53,7 +53,7 @@ def train(
 
 
 def default_settings(data: Data) -> TrainingSettings:
-    return throw_sets.SETTINGS if data == "throws" else TrainingSettings()
+    return throw_sets.SETTINGS if stands_for(data, "throws") else TrainingSettings()
 
 
 def add(

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from linkbot.api import motion
 from linkbot.body.field import GOAL
-from linkbot.evaluation.motion_data import Data
+from linkbot.evaluation.motion_data import Data, stands_for
 from linkbot.motion.settings import changed
 from linkbot.motion.spatial_training import train_spatial
 from linkbot.storage.spatial_model import save_spatial_model
@@ -34,7 +34,7 @@ def train(
     defaults = motion.default_settings(data) if preset == "tuned" else motion.PRESETS[preset]
     settings = changed(defaults, parse_assignments(assignments))
     check_writable(out.parent)
-    if data == GOAL:
+    if stands_for(data, GOAL):
         if add_to or assignments or wishes or preset != "tuned":
             raise LinkbotError(f"The network for the {GOAL} has no settings; give only --out and --seed.")
         save_spatial_model(out, train_spatial(seed), seed)

@@ -14,8 +14,13 @@ _PAPER_SETS = {f"bells-{size}": size for size in bell_sets.SIZES}
 BUILT_IN = ("bells", *_PAPER_SETS)
 
 
+def stands_for(data: Data, built_in: str) -> bool:
+    """The user's own folder of that name comes first."""
+    return data == built_in and not Path(built_in).is_dir()
+
+
 def training_episodes(data: Data, seed: int) -> Sequence[Episode]:
-    if data == "throws":
+    if stands_for(data, "throws"):
         return throw_sets.shown_throws(seed)
     if data == "bells":
         return bell_sets.shipped_episodes(seed)
@@ -26,6 +31,6 @@ def training_episodes(data: Data, seed: int) -> Sequence[Episode]:
 
 def scoring_episodes(data: Data) -> Sequence[Episode]:
     """Every bell set is scored on all 144 clean patterns, and `throws` on the teacher's own."""
-    if data == "throws":
+    if stands_for(data, "throws"):
         return throw_sets.ideal_throws()
     return bell_episodes() if data in BUILT_IN else training_episodes(data, seed=0)

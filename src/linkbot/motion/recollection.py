@@ -16,6 +16,7 @@ _IDLE = 0.15  # a joint that moves less than this part of the busiest one only d
 _STILL = 0.01  # radians
 _PAUSES = 0.01  # the part of a path's progress that is mere time, so that it goes on through a pause
 _LANDMARKS = 1000
+_SMOOTHING = 9  # steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,7 @@ class Recollection:
     start: Floats  # the mean first pose
     seconds: Floats  # that each step usually takes
     haste: Floats  # repeat, step: the logarithm of how much quicker than usual that step was
-    paces: Floats  # for each repeat, the same for its speed at the point where the repeats differ most
+    paces: Floats  # for each repeat, the same over the steps at which the repeats' speeds differ most
 
     @property
     def reach(self) -> float:
@@ -53,9 +54,9 @@ def recollect(episodes: Sequence[Episode], tick: float) -> Recollection:
     times = np.array([np.interp(steps, usual, own) for own in landmarks])
     poses = np.array([resample(motion, own, tick) for motion, own in zip(motions, times, strict=True)])
     seconds = np.maximum(np.diff(times), tick / 20)
-    speeds = np.linalg.norm(np.diff(poses, axis=1), axis=2) / seconds + 1e-9
-    telling = speeds.std(axis=0) >= 0.8 * speeds.std(axis=0).max()
-    paces, logs = np.log(speeds[:, telling]).mean(axis=1), np.log(seconds)
+    speeds = np.linalg.norm(np.diff(poses.mean(axis=0), axis=0), axis=1) / seconds
+    spread = np.convolve(speeds.std(axis=0), np.ones(_SMOOTHING))[_SMOOTHING // 2 :][: speeds.shape[1]]
+    paces, logs = -np.log(seconds[:, spread >= spread.max() / 2].sum(axis=1)), np.log(seconds)
     return Recollection(
         poses=poses - poses[:, :1],
         start=poses[:, 0].mean(axis=0),
