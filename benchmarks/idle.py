@@ -24,7 +24,7 @@ TARGET = 15  # per cent of one core
 
 @contextlib.contextmanager
 def stand_in(folder):
-    """The arguments that reach it."""
+    """The stand-in, and the arguments that reach it."""
     sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
     from contract.peers.nao import Qi
 
@@ -32,7 +32,7 @@ def stand_in(folder):
     save_calibration(Setup(Options()).calibration_file, Calibration(peer.layout, {}))
     peer.start()
     try:
-        yield ["--backend", "qi", "--address", peer.address]
+        yield peer, ["--backend", "qi", "--address", peer.address]
     finally:
         peer.stop()
 
@@ -68,8 +68,8 @@ def main(folder):
         "--simulated", action="store_true", help="the built-in simulator, which has no target"
     )
     options = parser.parse_args()
-    robot = contextlib.nullcontext(["--headless"]) if options.simulated else stand_in(folder)
-    with robot as arguments, running_stack(*arguments) as stack:
+    robot = contextlib.nullcontext((None, ["--headless"])) if options.simulated else stand_in(folder)
+    with robot as (_, arguments), running_stack(*arguments) as stack:
         wake(["image", *["audio"] * (not options.simulated)])
         time.sleep(2)
         processes = {"launcher": psutil.Process(stack.process.pid), **stack.nodes()}

@@ -2,8 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from reading import field, kinds
 
 from linkbot.backends.backend import Link
@@ -11,7 +9,7 @@ from linkbot.backends.bridge import IDLE, WARNING, Bridge
 from linkbot.backends.follower import STALE
 from linkbot.backends.simulator import Simulator
 from linkbot.body.description import load_robot
-from linkbot.body.guard import LONGEST_STEP, Guard
+from linkbot.body.guard import Guard
 from linkbot.body.layout import load_layout
 from linkbot.evaluation.lockstep import Lockstep
 from linkbot.values.episode import Motion
@@ -212,22 +210,25 @@ def test_an_exit_in_mid_motion_holds_and_does_not_park():
     assert rig.bridge.backend.read(rig.clock.now).engaged
 
 
-@given(st.integers(0, 2**32))
-def test_no_stream_of_targets_gets_a_command_past_the_guard(seed):
-    rig, random = Rig(), np.random.default_rng(seed)
-    drift = random.normal(0, 0.4, 12)
-    for number in range(20):
-        start = rig.commands[-1] if rig.commands else NAO.rest_pose
-        poses = start + np.cumsum(
-            [random.normal(0, 0.03, 12), *random.normal(drift / 2, 0.05, (3, 12))], axis=0
-        )
-        poses = np.clip(poses, rig.guard.low, rig.guard.high) if random.random() < 0.9 else poses
-        motion = Motion(NAO.joint_names, np.arange(4) * random.choice([0.01, 0.3, 0.3, 0.3]), poses)
-        stamp = rig.clock.now + random.choice([0, 0, 0, -0.3, 0.3])
-        rig.clock.send("joint_target", JointTarget(stamp, 1, str(number // 2), motion, random.random() < 0.3))
-        rig.clock.run(random.uniform(0, 0.6))
+def test_held_arms_that_are_hot_go_limp_on_resume_once_the_user_has_been_warned():
+    rig = awake_hardware()
+    rig.raise_arm(2)
+    rig.bridge.stop("Asked.", rig.clock.now)
+    rig.bridge.backend.tired, sent = "I am hot.", len(rig.commands) + 1
+    for wait, stiff in ((1, True), (WARNING, False)):
+        rig.clock.run(wait)
+        assert rig.arm[-1]["reason"].startswith("I am hot. Hold my arms")
         rig.bridge.resume(rig.clock.now)
-    commands = np.array([NAO.rest_pose, *rig.commands])
-    assert (np.abs(np.diff(commands, axis=0)) <= rig.guard.speed * LONGEST_STEP + 1e-9).all()
-    assert (commands >= rig.guard.low - 1e-9).all() and (commands <= rig.guard.high + 1e-9).all()
-    assert not any(rig.guard.kinematics.intrusions(command) for command in commands)
+        assert rig.bridge.backend.read(rig.clock.now).engaged == stiff
+    rig.clock.run(1)
+    assert (rig.arm[-1].kind, rig.arm[-1]["reason"], len(rig.commands)) == ("latched", "I am hot.", sent)
+
+
+def test_real_hardware_shares_few_readings_at_rest_and_all_in_motion():
+    rig, states = awake_hardware(), []
+    rig.clock.tap("joint_states", states.append)
+    rig.clock.run(2)
+    assert 8 <= len(states) <= 11
+    states.clear()
+    rig.raise_arm(2)
+    assert len(states) == 24

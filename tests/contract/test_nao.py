@@ -61,6 +61,15 @@ def test_a_second_linkbot_cannot_take_over(rig, peer):
     assert rig.move((rig.robot.rest_pose + rig.raised) / 2, speed=1.0)
 
 
+@both
+def test_the_user_is_told_of_audio_that_never_arrives(rig, peer):
+    health = rig.client.watch("diagnostics")
+    peer.remote.set(mute=True)
+    rig.wait(
+        lambda: any("qi_listen_url" in one.message.lower() for some in health for one in some), "the fix", 10
+    )
+
+
 class Bare:
     """A backend in this process, with a node as the bridge lends it."""
 

@@ -1,11 +1,8 @@
 import contextlib
 
 import pytest
+from drills import teach
 from mishaps import FaultyStack
-
-from linkbot.storage.profile import Profile
-from linkbot.values.example import Example
-from linkbot.values.meaning import parse_meaning
 
 
 @pytest.fixture
@@ -17,7 +14,7 @@ def start():
 @pytest.fixture
 def moving(start):
     """A NAO that has been taught "smack", on its way to the green bell."""
-    Profile("default").add("nao-commands", Example(parse_meaning("hit red fast"), ("smack", "red", "fast")))
+    teach()
     stack = start()
     stack.say("hit green slowly", until="moving")
     stack.run(1)

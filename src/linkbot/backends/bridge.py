@@ -75,9 +75,11 @@ class Bridge(Part):
             return
         self._follower.end()
         if obstacle := self._obstacle(now) or self._reading.tired:
-            if obstacle == self._reading.tired and self._anchored and now - self._offered_at >= WARNING:
+            if not self._anchored or self._offered_at == math.inf:
+                self._reason = obstacle
+            elif now - self._offered_at >= WARNING:
                 self.backend.relax()
-            self._reason = obstacle
+                self._reason = obstacle
             self._enter("latched", now)
         else:
             self._reason, self._used_at = "", now
