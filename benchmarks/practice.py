@@ -49,11 +49,11 @@ def peaks():
 
 def bell():
     hits = 0
-    for seed in range(6):
+    for seed in range(10, 16):
         random, side = np.random.default_rng(seed), ("left", "right")[seed % 2]
-        move = np.array(
-            [random.uniform(-0.025, 0.005), random.choice([-1, 1]) * random.uniform(0.035, 0.055)]
-        )
+        # Outwards there is less room: beyond 3.5 cm the bell leaves the camera's view, and is refused.
+        outwards = random.uniform(0.03, 0.035) if seed % 3 == 0 else -random.uniform(0.035, 0.055)
+        move = np.array([random.uniform(-0.025, 0.005), outwards if side == "left" else -outwards])
         spot = np.add((0.165, 0.075 if side == "left" else -0.075), move)
         with tempfile.TemporaryDirectory() as profiles:
             with Simulation(scene=scene(side, spot), profiles=profiles) as robot:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from linkbot.cores.practising import Practice
+from linkbot.cores.practising import TRIALS, Practice
 from linkbot.dialogue.ability import Ability
 from linkbot.dialogue.conversation import Conversation, Sentence
 from linkbot.dialogue.grounding import Grounding, Objects, Question, in_sight
@@ -42,6 +42,17 @@ class Practising(Ability):
         self._learned_at: int | None = (
             None  # the count of changes to the lessons, when practice was last kept
         )
+
+    @property
+    def sentences(self) -> list[Words]:
+        """One for each way in which a command can begin."""
+        commands = {words[:2]: words for words in self.talk.grounding.forms.sentences}
+        return [("practice", *words) for words in commands.values()]
+
+    @property
+    def progress(self) -> str:
+        running = self._trials and self.talk.state == "ready"
+        return f"{self._practice.trials / TRIALS:.0%}" if self._practice and running else ""
 
     def serve(self, phrase: str, rest: Words, sentence: Sentence) -> None:
         if phrase == "praise":
