@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from linkbot.body.description import Robot
-from linkbot.body.field import GOAL
+from linkbot.body.field import FINGERS, GOAL
 from linkbot.body.guard import Guard
 from linkbot.body.layout import Layout
 from linkbot.body.paths import through
@@ -18,7 +18,8 @@ from linkbot.values.situation import Plan, Situation
 SEARCH, AIM, KEEP_AIMING = "search", "aim", "keep_aiming"
 
 _SPEED = 0.6  # radians a second, on average
-_SHORTEST = 0.4  # seconds
+_SHORTEST = 0.04  # seconds
+_SQUEEZE = 0.2  # radians by which the ball keeps the fingers from their rest
 _SETTLING = 0.6  # seconds, for the servos and for the last images
 _SWEEP = 0.6  # radians to each side, of both torso and neck
 _MARGIN = 0.03  # radians short of a joint's limit
@@ -30,6 +31,7 @@ class FieldSkills(Skills):
         self.names = (SEARCH, AIM, KEEP_AIMING)
         self._field_guard = Guard(robot, layout.table)
         self._torso, self._neck = robot.columns(["torso_yaw", "neck_yaw"])
+        self._fingers = np.isin(robot.joint_names, FINGERS)
 
     def plan(self, predicate: Predicate, situation: Situation) -> Plan:
         if predicate.name not in self.names:
@@ -43,7 +45,7 @@ class FieldSkills(Skills):
         return self._through(situation, [self._facing(np.array(goal.position), share) for share in shares])
 
     def plan_rest(self, situation: Situation) -> Plan:
-        return self._through(situation, [self._field_guard.robot.rest_pose], settling=0.1)
+        return self._through(situation, [self._field_guard.robot.rest_pose], settling=_SHORTEST)
 
     def _turned(self, torso: float, neck: float) -> Floats:
         """Both to the left, though the torso's axis points down."""
@@ -64,7 +66,9 @@ class FieldSkills(Skills):
         return pose
 
     def _through(self, situation: Situation, poses: list[Floats], settling: float = _SETTLING) -> Plan:
-        poses = [situation.pose, *poses]
+        rest = self._field_guard.robot.rest_pose
+        gripping = self._fingers & (np.abs(situation.pose - rest) < _SQUEEZE)
+        poses = [np.where(gripping, rest, situation.pose), *poses]
         legs = [max(_SHORTEST, pose_gap(*pair) / _SPEED) for pair in itertools.pairwise(poses)]
         times = np.cumsum([0, *legs, settling]).tolist()
         motion = through(self._field_guard.robot.joint_names, times, [*poses, poses[-1]], 0.05)

@@ -7,8 +7,8 @@ from linkbot.values.episode import Floats
 FIELD_ROBOT = "icub-field"
 BALL, GOAL = "ball", "goal"
 
-THROWING_HAND = "r_wrist_yaw"
-BALL_IN_HAND = (0.013, 0.0617, -0.0806)  # in that link's frame
+THROWING_HAND, FINGERS = "r_wrist_yaw", ("r_thumb", "r_index", "r_fingers")
+BALL_IN_HAND = (0.013, 0.0617, -0.0806)  # in the hand's frame
 
 # The goal is an upright blue cylinder, so it looks the same from everywhere.
 GOAL_RADIUS, GOAL_HEIGHT = 0.3, 1.3

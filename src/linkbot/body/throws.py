@@ -3,10 +3,10 @@
 import numpy as np
 
 from linkbot.body.description import load_robot
-from linkbot.body.field import FIELD_ROBOT
+from linkbot.body.field import FIELD_ROBOT, FINGERS
 from linkbot.values.episode import Floats, Motion
 
-JOINTS = ("torso_yaw", "r_shoulder_pitch", "r_elbow", "r_thumb", "r_index", "r_fingers")
+JOINTS = ("torso_yaw", "r_shoulder_pitch", "r_elbow", *FINGERS)
 TURNS = {"left": -0.5, "right": 0.5}  # of the torso, whose axis points down
 
 _RATE = 100  # rows a second

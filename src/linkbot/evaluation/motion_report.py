@@ -29,7 +29,8 @@ def _overview(scores: Scores) -> Section:
     )
     totals = [line for line in str(scores).splitlines() if line.startswith(("All:", "Never shown:"))]
     unlearned = [f"Not learned: '{' '.join(words)}', as {cause}" for words, cause in model.unlearned.items()]
-    return Section("Scores", [*totals, facts, *unlearned])
+    imagined = [f"Imagined, and never shown: '{' '.join(words)}'" for words in sorted(model.imagined)]
+    return Section("Scores", [*totals, facts, *imagined, *unlearned])
 
 
 def _joints(scores: Scores) -> Section:
