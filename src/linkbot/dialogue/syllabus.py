@@ -10,7 +10,8 @@ from pathlib import Path
 from linkbot.dialogue.lessons import COMMANDS, Lessons
 from linkbot.dialogue.lexicon import bare_meaning
 from linkbot.storage.atomic import write_atomically
-from linkbot.storage.corpus import format_example, read_corpus
+from linkbot.storage.corpus import MOST_LINES, format_example, read_corpus
+from linkbot.storage.lines import text_lines
 from linkbot.values.errors import LinkbotError, RefusalError
 from linkbot.values.example import Example
 from linkbot.values.meaning import Meaning, parse_meaning
@@ -97,14 +98,10 @@ def _papers_list(actions: Sequence[Words]) -> list[Meaning]:
 
 def read_actions(file: Path) -> list[Meaning]:
     """One meaning a line. Of a corpus line, the meaning is taken."""
-    try:
-        lines = file.read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeDecodeError as error:
-        raise LinkbotError(f"{file} is not UTF-8 text; save it as UTF-8.") from error
     meanings = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(text_lines(file, MOST_LINES), 1):
         try:
-            if text := line.partition("#")[0].partition(";")[0].strip(", \t"):
+            if text := line.partition("#")[0].partition(";")[0].strip(", \t\n"):
                 meanings.append(parse_meaning(text))
         except LinkbotError as error:
             raise LinkbotError(f"{file}, line {number}: {error}") from error
