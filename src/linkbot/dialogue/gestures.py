@@ -130,8 +130,7 @@ class Gestures(Ability):
         self.talk.say("Hold the button, and I follow your gestures.")
 
     def _forget(self) -> None:
-        for name in self._takes.sentences():
-            self._takes.forget(name)
+        self._takes.forget_all()
         self._order("jog", side="right")
         self.talk.say("I forgot your gestures. The stick moves my right hand.")
 

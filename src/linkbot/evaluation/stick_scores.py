@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from linkbot.motion.stick.model import StickModel
-from linkbot.motion.stick.network import respond
 from linkbot.motion.stick.takes import Take, check_alike, take_of
 from linkbot.values.episode import Episode, Floats
 from linkbot.values.stick import AXIS, PERIOD
@@ -33,7 +32,7 @@ def score_takes(model: StickModel, episodes: Sequence[Episode]) -> list[TakeScor
     scores = []
     for take in map(take_of, episodes):
         check_alike(take, model.joints, len(model.neutral))
-        driven = respond(model.network, model.centred(take.axes))
+        driven = model.respond(take.axes)
         scores.append(TakeScore(take, take.poses - take.poses[0], driven))
     return scores
 

@@ -26,7 +26,7 @@ class ShownMotions:
         self._folder, self._model = profile.demonstrations(robot), profile.motion_model(robot)
         self._index = self._folder / INDEX
         self._draft = self._model.with_name(f".{uuid.uuid4().hex[:8]}.safetensors")
-        self.episodes = read_demonstrations(self._folder) if self._index.exists() else []
+        self.episodes = self._stored()
         self._training: subprocess.Popen[bytes] | None = None
 
     @property
@@ -55,7 +55,7 @@ class ShownMotions:
     def add(self, words: Words, motion: Motion) -> None:
         self._profile.create()
         name = f"{'-'.join(filter(str.isalnum, words))[:60]}-{uuid.uuid4().hex[:6]}.csv".lstrip("-")
-        episodes = [*self.episodes, Episode(name, words, motion)]
+        episodes = [*self._stored(), Episode(name, words, motion)]
         write_demonstrations(self._folder, episodes)
         self.episodes = episodes
 
@@ -65,13 +65,24 @@ class ShownMotions:
         gone = [episode for episode in self.episodes if episode.words == words]
         write_demonstrations(self._profile.folder / "forgotten" / Path(gone[0].name).stem, gone)
         self._model.unlink(missing_ok=True)
-        self.episodes = [episode for episode in self.episodes if episode.words != words]
+        self.episodes = [episode for episode in self._stored() if episode.words != words]
         if self.episodes:
             write_demonstrations(self._folder, self.episodes)
         else:
             self._index.unlink()
         for episode in gone:
             (self._folder / episode.name).unlink(missing_ok=True)
+
+    def forget_all(self) -> None:
+        """Put the demonstrations and the network aside."""
+        self.close()
+        aside = self._profile.folder / "forgotten" / f"{self._folder.name}-{uuid.uuid4().hex[:6]}"
+        aside.mkdir(parents=True)
+        if self._folder.exists():
+            self._folder.replace(aside)
+        if self.trained:
+            self._model.replace(aside / self._model.name)
+        self.episodes = []
 
     def train(self) -> None:
         self.close()
@@ -82,7 +93,7 @@ class ShownMotions:
         command = [sys.executable, "-m", "linkbot", "train", str(self._folder), "--out", str(self._draft)]
         # A session of its own, or Ctrl-C would make it save a half-trained network.
         self._training = subprocess.Popen(
-            ["nice", *command, *self._options],
+            ["setpriv", "--pdeathsig", "KILL", "nice", *command, *self._options],
             stdin=subprocess.DEVNULL,
             stdout=self._log,
             stderr=self._log,
@@ -110,6 +121,10 @@ class ShownMotions:
             self._training = None
             self._log.close()
             self._draft.unlink(missing_ok=True)
+
+    def _stored(self) -> list[Episode]:
+        """Another run with this profile may have added some."""
+        return read_demonstrations(self._folder) if self._index.exists() else []
 
     def _last_line(self) -> str:
         log = self._log.fileno()

@@ -34,7 +34,9 @@ def save_stick_model(path: Path, model: StickModel) -> None:
         model.axes, neutral, model.joints, model.gestures, model.device, *sizes, network.reach, model.seed
     )
     arrays = {"compression": network.compression, "weights": network.weights, "rates": network.rates}
-    save_model(path, KIND, metadata, {**arrays, "rest_pose": model.rest_pose})
+    save_model(
+        path, KIND, metadata, {**arrays, "felt": model.felt, "rest_pose": model.rest_pose, "span": model.span}
+    )
 
 
 def load_stick_model(path: Path) -> StickModel:
@@ -49,13 +51,14 @@ def load_stick_model(path: Path) -> StickModel:
         file.array("rates", (units,)),
         about.reach,
     )
-    rest = file.array("rest_pose", (joints,))
     return StickModel(
         network,
         about.axes,
         np.array(about.neutral),
+        file.array("felt", (2, len(about.axes))),
         about.joints,
-        rest,
+        file.array("rest_pose", (joints,)),
+        file.array("span", (2, joints)),
         about.gestures,
         about.device,
         about.seed,

@@ -10,7 +10,7 @@ from linkbot.values.errors import LinkbotError
 from linkbot.values.sensing import Wrench
 from linkbot.values.stick import DEAD_ZONE, FULL_WRENCH, MOST_AXES, PERIOD, StickReading
 
-STALE = 0.2  # seconds: four messages of ROS's gamepad driver
+_STALE = 0.2  # seconds: four messages of ROS's gamepad driver
 _STEADY_STEPS = round(2.0 / PERIOD)
 _STEADY = 0.02  # a sensor's noise is below this, and a hand's tremor above
 _USUAL_AXES = {"pad": "1,0,3", "force": "0,1,2"}
@@ -78,9 +78,9 @@ class Handset:
         """Why the stick cannot be trusted at present."""
         for topic in ("joy", "wrench") if self._force else ("joy",):
             arrived, reading = self._heard.get(topic, (-np.inf, None))
-            if reading is None or not 0 <= now - arrived <= STALE:
+            if reading is None or not 0 <= now - arrived <= _STALE:
                 return f"No readings arrive on `{topic}`."
-            if not abs(arrived - reading.stamp) <= STALE:
+            if not abs(arrived - reading.stamp) <= _STALE:
                 return f"The readings on `{topic}` have old stamps; check that the clocks agree."
             if not np.isfinite(reading.axes).all():
                 return f"A reading on `{topic}` is not a number."

@@ -5,7 +5,6 @@ import numpy as np
 from linkbot.body.steering import JOG_SPEED, Steering
 from linkbot.cores.stick.handset import Handset
 from linkbot.motion.stick.model import StickModel
-from linkbot.motion.stick.network import Run
 from linkbot.values.episode import Floats, pose_gap
 from linkbot.values.errors import RefusalError
 from linkbot.values.stick import DEAD_ZONE, PERIOD
@@ -35,12 +34,12 @@ class Gesturing:
             raise RefusalError(_OFF_CENTRE)
         self._steering, self._handset, self._model = steering, handset, model
         self._columns = steering.robot.columns(model.joints)
-        self._run = Run(model.network, len(model.axes))
+        self._run = model.start()
         self._caught_up = False
 
     def step(self, pose: Floats, measured: Floats) -> Floats:
         model, wanted, grips = self._model, pose.copy(), self._steering.robot.gripper_columns
-        wanted[self._columns] = model.rest_pose + self._run.step(model.centred(self._handset.axes))
+        wanted[self._columns] = model.rest_pose + model.step(self._run, self._handset.axes)
         wanted[grips] = pose[grips]
         # Arms that were left elsewhere come slowly, since the user did not ask for that part of the way.
         gap = pose_gap(wanted, pose)

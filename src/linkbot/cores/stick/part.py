@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from linkbot.backends.follower import STALE
 from linkbot.body.steering import Steering
 from linkbot.cores.stick.drive import Drive
-from linkbot.cores.stick.handset import STALE, Handset
+from linkbot.cores.stick.handset import Handset
 from linkbot.cores.stick.modes import Gesturing, Jogging
 from linkbot.cores.stick.showing import Showing
 from linkbot.motion.stick.model import StickModel

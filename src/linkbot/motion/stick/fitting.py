@@ -14,10 +14,10 @@ from linkbot.values.episode import Floats
 
 Clip = tuple[Floats, Floats]  # the stick's axes and the wanted outputs, a row a step; both end at rest
 
-UPDATES = 2500
+UPDATES = 4000
 _UNITS, _COMPRESSED = 80, 63
 _STREAMS, _STEPS = 16, 64
-_RATE, _DECAY, _JITTER = 0.004, 0.02, 0.0
+_RATE, _DECAY, _JITTER = 0.004, 0.02, 0.01
 _RESTARTS = 0.1  # the share of windows after which a stream begins anew, as at a press of the button
 _WIDEST = 0.5  # of tanh's range
 _CHUNK = 4096
@@ -45,9 +45,11 @@ def fit(
     weights[:, _UNITS:] = 0
     optimiser, potentials = Soap(weights), np.zeros((_STREAMS, _UNITS), np.float32)
     places = random.choice(starts, _STREAMS)
+    jitter = random.normal(0, _JITTER, (_STEPS, _STREAMS, _UNITS)).astype(np.float32)
     for update in range(updates):
         steps = (places + np.arange(_STEPS)[:, None]) % len(heard)
-        slope = gradient(weights, rates, potentials, heard[steps], wanted[steps] / np.float32(reach))
+        jitter = np.roll(jitter, random.integers(jitter.size))
+        slope = gradient(weights, rates, potentials, jitter, heard[steps], wanted[steps] / np.float32(reach))
         optimiser.step(slope, _RATE * min((update + 1) / 50, 1 - update / updates), _DECAY)
         anew = random.random(_STREAMS) < _RESTARTS
         places = np.where(anew, random.choice(starts, _STREAMS), places + _STEPS)
@@ -56,15 +58,15 @@ def fit(
 
 
 def gradient(
-    weights: Singles, rates: Singles, potentials: Singles, heard: Singles, wanted: Singles
+    weights: Singles, rates: Singles, potentials: Singles, jitter: Singles, heard: Singles, wanted: Singles
 ) -> Singles:
     """Of the errors' norm, so that a rare bad window does not rule. Moves `potentials` on."""
     (steps, streams, inputs), (rows, columns) = heard.shape, weights.shape
     signals = np.ones((steps, streams, rows), np.float32)
     signals[..., :inputs] = heard
     drives, deltas = np.empty((2, steps, streams, columns), np.float32)
-    outputs, calm = np.empty_like(wanted), np.zeros((steps, *potentials.shape), np.float32)
-    kernels.forward(weights, rates, potentials, calm, signals, drives, outputs, 0)
+    outputs = np.empty_like(wanted)
+    kernels.forward(weights, rates, potentials, jitter, signals, drives, outputs, 0)
     blame = outputs - wanted
     blame /= np.linalg.norm(blame) + np.float32(1e-9)
     scratch = np.zeros_like(potentials), np.zeros_like(signals[0])

@@ -40,8 +40,3 @@ class Run:
         self._potentials += network.rates * (drives[:units] - self._potentials)
         outputs: Floats = network.reach * np.tanh(drives[units:], dtype=float)
         return outputs
-
-
-def respond(network: ButterflyNetwork, axes: Floats) -> Floats:
-    run = Run(network, axes.shape[1])
-    return np.array([run.step(row) for row in axes])
