@@ -34,7 +34,7 @@ intents:
   show_goal: [show the goal]
   move_goal: [move the goal]
   praise: [good, very good, better, well done]
-  practise_last: [practise that, practice that, practise it, practice it]
+  practise_last: [practise that, practice that]
   practise_judged: [practise that with me, practice that with me, practise with me, practice with me]
   forget_practice: [forget your practice, forget the practice, forget what you practised, forget what you practiced]
   learn_gestures: [learn my gestures, learn my stick]
