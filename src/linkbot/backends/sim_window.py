@@ -21,6 +21,9 @@ _CLOSING = 0.3  # seconds that the viewer's own thread needs to let go of the wi
 
 def face_the_robot(camera: Any, robot: Robot, layout: Layout) -> None:
     """Aim a free camera from across the table, with head and objects in view."""
+    if robot.on_field:  # from behind its throwing arm
+        camera.lookat[:], camera.distance, camera.azimuth, camera.elevation = (0.6, 0, -0.1), 2.8, 35, -15
+        return
     height = sum(joint.offset[2] for joint in _chain(robot, robot.camera.link)) + 2 * robot.camera.offset[0]
     table = layout.table
     camera.lookat[:] = [table.near, 0, (height + table.height) / 2 - 0.12 * (height - table.height)]

@@ -54,9 +54,9 @@ def vision(setup: Setup) -> Part:
         from linkbot.stack.field import spotter
 
         return spotter(setup)
-    from linkbot.vision.watcher import Watcher
+    from linkbot.stack import watching
 
-    return Watcher(setup.send, setup.robot, setup.layout)
+    return watching.vision(setup)
 
 
 def planner(setup: Setup) -> "Planner":
