@@ -60,6 +60,11 @@ class Layout(Settings, frozen=True):
         """Every word that can name an object."""
         return (*self.markers, *self.colours)
 
+    @property
+    def takes_wares(self) -> bool:
+        """Whether household objects can be laid and shown here. Commands for them are those for markers."""
+        return bool(self.thing.mass and self.markers)
+
     def centre(self, place: str) -> Point:
         """The middle of an object that stands on this place."""
         return (*self.places[place], self.middle_height(place))
@@ -91,9 +96,9 @@ class Layout(Settings, frozen=True):
         if len(wanted) > room:
             raise LinkbotError(f"The table has {room} places, and --scene names {len(wanted)} objects.")
         choices = [*self.names, EMPTY]
-        wares = [name for name in wanted if self.thing.mass and ware_named(name)]
+        wares = [name for name in wanted if self.takes_wares and ware_named(name)]
         if strangers := [name for name in wanted if name not in choices + wares]:
-            more = f", or {', '.join(KINDS)} with any number, as in mug7" if self.thing.mass else ""
+            more = f", or {', '.join(KINDS)} with any number, as in mug7" if self.takes_wares else ""
             raise LinkbotError(f"--scene has no '{strangers[0]}'; choose from {', '.join(choices)}{more}.")
         if twice := [name for name in (*self.markers, *wares) if wanted.count(name) > 1]:
             raise LinkbotError(f"--scene names the {twice[0]} twice, and there is only one; name it once.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from linkbot.body.layout import Layout
 from linkbot.body.strays import claim_places
@@ -12,7 +12,7 @@ from linkbot.dialogue.lexicon import bare_meaning
 from linkbot.dialogue.phrases import listed
 from linkbot.values.errors import RefusalError
 from linkbot.values.meaning import Meaning, Predicate
-from linkbot.values.scene import SceneObject
+from linkbot.values.scene import SceneObject, kind_of
 from linkbot.values.words import Words
 
 UNMEASURED = 'I will not move before my table is measured. Please run "linkbot calibrate".'
@@ -39,6 +39,7 @@ class Grounding:
     skills: Collection[str]
     facing: bool = False  # left and right are those of a user who faces the robot
     table_known: bool = True  # false for a real robot until its table has been measured
+    shown: dict[str, str] = field(default_factory=dict)  # names from showing, and how the robot says each
 
     @property
     def forms(self) -> Forms:
@@ -65,7 +66,7 @@ class Grounding:
 
     def can_do(self, predicate: Predicate) -> bool:
         words = (predicate.name, *predicate.arguments)
-        things = {*self.layout.names, *self.layout.places}
+        things = {*self.layout.names, *self.layout.places, *self.shown}
         skill = (
             predicate.name in self.skills
             and bool(predicate.arguments)
@@ -75,7 +76,7 @@ class Grounding:
 
     def possible_actions(self, objects: Objects) -> list[Words]:
         """Every single action that needs no question on this table."""
-        names = [thing.name for thing in in_sight(objects) if "_" not in thing.name]
+        names = [thing.name for thing in in_sight(objects) if "_" not in thing.name and not thing.size]
         verbs = [verb for verb in self.skills if verb not in self.forms.vocabulary]
         actions: list[Words] = [(verb, name) for verb in verbs if verb != "put" for name in names]
         if "put" in verbs:
@@ -130,14 +131,14 @@ class Grounding:
             moved = f"The {colour} {noun} is not where I learned to reach it."
             raise RefusalError(moved if alike else f"I see no {colour} {noun}.")
         if side and not any(thing.place == self.turned(side) for thing in placed):
-            raise RefusalError(f"I see no {f'{colour} {noun}'.strip()} on {self._whose} {side}.")
+            raise RefusalError(f"I see no {f'{colour} {noun}'.strip()} on {self.whose} {side}.")
         if not side and len(placed) > 1:
             sides = {
                 word: whole for word, whole in self.forms.completions(words).items() if word in layout.places
             }
             if not sides:
                 raise RefusalError(f"I see more than one {colour} {noun}.")
-            raise _OpenError(f"Which {colour} {noun}: on {self._whose} {listed(list(sides))}?", sides)
+            raise _OpenError(f"Which {colour} {noun}: on {self.whose} {listed(list(sides))}?", sides)
         without_side = tuple(word for word in words if word != side)
         if colour and len(placed) == 1 and self.forms.whole(without_side):
             return without_side  # the network hears colour and side together only for twins
@@ -146,16 +147,19 @@ class Grounding:
     def _skill(self, predicate: Predicate, objects: Objects) -> Words:
         name, *rest = predicate.arguments
         seen = in_sight(objects)
-        matches = [thing for thing in seen if name in (thing.name, thing.name.rpartition("_")[0])]
+        matches = [thing for thing in seen if f"{thing.name}_".startswith(f"{name}_")]
+        if name in self.shown and not matches:
+            raise RefusalError(f"I do not see {self.shown[name]}.")
         if name in self.layout.places:
             matches = [thing for thing in seen if thing.place == self.turned(name)]
             if not matches:
-                raise RefusalError(f"I see nothing on {self._whose} {name}.")
+                raise RefusalError(f"I see nothing on {self.whose} {name}.")
         if len(matches) > 1:
             sides = {self.turned(thing.place): (predicate.name, thing.name, *rest) for thing in matches}
             if "" in sides or len(sides) < len(matches):
-                raise RefusalError(f"I see more than one that could be the {name} one.")
-            raise _OpenError(f"Which one: on {self._whose} {listed(list(sides))}?", sides)
+                meant = kind_of(name) if name in self.shown else f"{name} one"
+                raise RefusalError(f"I see more than one that could be the {meant}.")
+            raise _OpenError(f"Which one: on {self.whose} {listed(list(sides))}?", sides)
         if predicate.name == "put" and not rest:
             places: dict[str, Words] = {place: ("put", name, place) for place in self.layout.places}
             raise _OpenError(f"Where: {listed(list(places))}?", places)
@@ -163,7 +167,7 @@ class Grounding:
         return (predicate.name, matches[0].name if matches else name, *map(self.turned, rest))
 
     @property
-    def _whose(self) -> str:
+    def whose(self) -> str:
         return "your" if self.facing else "my"
 
 

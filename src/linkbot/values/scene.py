@@ -34,11 +34,12 @@ class Scene:
 def name_objects(things: Iterable[SceneObject]) -> tuple[SceneObject, ...]:
     """Sort from left to right, and tell namesakes apart by place, or else by rank: red_left, red_2."""
     row = sorted(things, key=lambda thing: -thing.position[1])
-    names = Counter(kind_of(thing.name) for thing in row)
+    # Beside `mug_my`, a plain `mug` would name both.
+    names = Counter(name for thing in row for name in {thing.name, kind_of(thing.name)})
     placed = Counter((thing.name, thing.place) for thing in row if thing.place)
     return tuple(
         replace(thing, name=f"{thing.name}_{thing.place if placed[thing.name, thing.place] == 1 else rank}")
-        if names[thing.name] > 1  # never true of a name that tells itself apart already: mug_my
+        if names[thing.name] > 1
         else thing
         for rank, thing in enumerate(row, 1)
     )

@@ -20,18 +20,18 @@ class Memory:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._known: list[SceneObject] = []
-        self._carried: dict[str, SceneObject] = {}
+        self.carried: dict[str, SceneObject] = {}
 
     def follow_hand(self, side: str, centre: Floats, holds: bool) -> None:
         """An object leaves the table with the hand that closes on it, and stays where the hand opens."""
         low = centre[2] < self._layout.table.height + 1.5 * self._layout.thing.height
-        if holds and low and side not in self._carried:
+        if holds and low and side not in self.carried:
             reach = self._layout.thing.radius
             if taken := [thing for thing in self._known if math.dist(thing.position[:2], centre[:2]) < reach]:
                 self._known.remove(taken[0])
-                self._carried[side] = taken[0]
-        if (thing := self._carried.pop(side, None)) and holds:
-            self._carried[side] = replace(thing, position=tuple(centre.tolist()), place="")
+                self.carried[side] = taken[0]
+        if (thing := self.carried.pop(side, None)) and holds:
+            self.carried[side] = replace(thing, position=tuple(centre.tolist()), place="")
         elif thing and low:
             self._known.append(self._layout.moved(thing, centre[0], centre[1]))
 
@@ -40,7 +40,7 @@ class Memory:
         hidden = [old for old in self._known if self._hidden(old, view)]
         fresh = []
         for thing in seen:
-            if any(self._meet(thing, held) for held in self._carried.values()):
+            if any(self._meet(thing, held) for held in self.carried.values()):
                 continue
             if thing.name in self._layout.markers:
                 # A marker is read whole or not at all, and there is only one of each.
@@ -52,14 +52,14 @@ class Memory:
             fresh.append(thing)
         self._known = hidden + fresh
         marked = {thing.name for thing in fresh} & set(self._layout.markers)
-        self._carried = {side: thing for side, thing in self._carried.items() if thing.name not in marked}
-        return [*self._known, *self._carried.values()]
+        self.carried = {side: thing for side, thing in self.carried.items() if thing.name not in marked}
+        return [*self._known, *self.carried.values()]
 
     def _hidden(self, thing: SceneObject, view: View) -> bool:
         shape, middle = self._layout.thing, np.array(thing.position)
         if thing.name in self._layout.markers:  # a fingertip over one corner is enough
             return view.hidden_share(middle + np.array([0, 0, shape.height / 2]), shape.radius) > 0
-        return view.hidden_share(middle, shape.radius) > HIDDEN
+        return view.hidden_share(middle, thing.size[0] if thing.size else shape.radius) > HIDDEN
 
     def _meet(self, first: SceneObject, second: SceneObject) -> bool:
         return math.dist(first.position, second.position) <= _SAME_SPOT * self._layout.thing.radius

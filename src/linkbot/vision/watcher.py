@@ -25,7 +25,7 @@ _BLIND = 2.0
 
 
 class Watcher(Part):
-    writes = ("scene",)
+    writes: tuple[str, ...] = ("scene",)
 
     def __init__(self, send: Send, robot: Robot, layout: Layout) -> None:
         super().__init__(send)
@@ -48,29 +48,38 @@ class Watcher(Part):
         self._looked_at = now
         # Some cameras leave the stamp at zero.
         stamp = picture.stamp or now
-        self.send("scene", Scene(stamp, self.look(picture.rgb, self._pose_at(stamp), stamp)))
+        self.send("scene", Scene(stamp, self.look(picture.rgb, self.pose_at(stamp), stamp)))
 
     def look(self, rgb: np.ndarray, pose: Floats, stamp: float = 0.0) -> tuple[SceneObject, ...]:
         """The objects on the table, and those in a hand, which stand on no place."""
         small = resized(rgb, COLOUR_WIDTH)
-        view = View(self._kinematics, pose, (small.shape[0], small.shape[1]))
+        view = self.view(small, pose)
         for side, gripper in self._robot.grippers.items():
-            centre, holds = (
-                self._kinematics.on_hand(pose, side, gripper.centre),
-                self._robot.holds(pose, side),
-            )
-            self._memory.follow_hand(side, centre, holds)
-            if holds:
-                view.hide(centre, 1.2 * self._layout.thing.radius)
+            centre = self._kinematics.on_hand(pose, side, gripper.centre)
+            self._memory.follow_hand(side, centre, self._robot.holds(pose, side))
         seen = list(find_by_colour(small, view, self._layout))
         if self._layout.markers:
             seen += find_by_marker(resized(rgb, self._robot.camera.size[0]), view, self._layout)
-        return name_objects(self._memory.update(self._depth.refined(seen, view, stamp), view))
+        seen = self._with_things(self._depth.refined(seen, view, stamp), rgb, pose)
+        return name_objects(self._memory.update(seen, view))
+
+    def view(self, rgb: np.ndarray, pose: Floats) -> View:
+        view = View(self._kinematics, pose, (rgb.shape[0], rgb.shape[1]))
+        for side, gripper in self._robot.grippers.items():
+            if self._robot.holds(pose, side):
+                view.hide(
+                    self._kinematics.on_hand(pose, side, gripper.centre), 1.2 * self._layout.thing.radius
+                )
+        return view
+
+    def _with_things(self, seen: list[SceneObject], rgb: np.ndarray, pose: Floats) -> list[SceneObject]:
+        """For a watcher that sees more than the layout's own things."""
+        return seen
 
     def fault(self, now: float) -> str:
         return "No camera image arrives on `image`." if now - self._looked_at > _BLIND else ""
 
-    def _pose_at(self, stamp: float) -> Floats:
+    def pose_at(self, stamp: float) -> Floats:
         if not self._poses:
             return self._robot.rest_pose
         nearest = min(self._poses, key=lambda joints: abs(joints.stamp - stamp))

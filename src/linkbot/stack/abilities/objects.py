@@ -1,0 +1,7 @@
+from linkbot.dialogue.responder import Responder
+from linkbot.dialogue.showing import Showing
+from linkbot.stack.setup import Setup
+
+
+def build(setup: Setup, responder: Responder) -> Showing | None:
+    return Showing(responder.talk, responder.lessons) if setup.layout.takes_wares else None

@@ -1,0 +1,106 @@
+"""Follows the things on the table that are no blocks, from one image to the next."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from linkbot.body.layout import Layout
+from linkbot.values.scene import Point, SceneObject
+from linkbot.vision.blobs import Blob, find_blobs
+from linkbot.vision.features import Look
+from linkbot.vision.recogniser import Recogniser, Verdict
+from linkbot.vision.view import View
+
+_STILL = 0.02  # metres; a thing that is nearer than this to where it was has not been moved
+_STEP = 0.06  # metres that a thing is followed from one image to the next
+_LOST = 1.0  # seconds for which a thing that flickers out is not new when it comes back
+_PLAIN, _SAME_HUE = 0.85, 12  # a block has this share of its pixels within these degrees of its hue
+_HAND_FITS = (0.85, 1.2), (0.75, 1.4)  # radius and height, as shares of a block's
+
+
+@dataclass(frozen=True, eq=False)
+class Followed:
+    thing: SceneObject
+    blob: Blob
+    look: Look
+    verdict: Verdict
+    moved_at: float
+    seen_at: float
+
+
+class Follower:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self.followed: list[Followed] = []
+
+    def update(
+        self, rgb: np.ndarray, view: View, seen: Sequence[SceneObject], recogniser: Recogniser, now: float
+    ) -> list[SceneObject]:
+        """The things in this image, and those of `seen` that are not just coloured parts of them."""
+        blocks = [thing for thing in seen if self._is_block(thing, rgb, view)]
+        covered = np.zeros(view.shape, np.uint8)
+        for block in blocks:
+            cv2.fillConvexPoly(covered, self._outline(block, view), (1,))
+        blobs = list(find_blobs(rgb, view, self._layout.table, cv2.dilate(covered, np.ones((5, 5))) > 0))
+        whole = [blob for blob in blobs if blob.whole]
+        looks = recogniser.features.describe([blob.glimpse for blob in whole])
+        before = [self._last_near(blob) for blob in whole]
+        verdicts = recogniser.judge(looks, [old and old.verdict.shown for old in before])
+        fresh = [
+            Followed(self._placed(blob, verdict.name), blob, look, verdict, _moved_at(old, blob, now), now)
+            for blob, look, verdict, old in zip(whole, looks, verdicts, before, strict=True)
+        ]
+        missing = [old for old in self.followed if old not in before]
+        # What has run together with an arm or a block is taken to be where it was.
+        parted = [blob for blob in blobs if not blob.whole]
+        merged = [old for old in missing if _within(parted, old.thing.position, view)]
+        hidden = [old for old in missing if old not in merged and _behind_arm(old, view)]
+        lost = [old for old in missing if old not in merged + hidden and 0 <= now - old.seen_at < _LOST]
+        self.followed = fresh + merged + hidden + lost
+        taken = [one.blob for one in fresh + merged + hidden]
+        others = [thing for thing in seen if thing in blocks or not _within(taken, thing.position, view)]
+        return others + [one.thing for one in fresh + merged]
+
+    def _last_near(self, blob: Blob) -> Followed | None:
+        near = [old for old in self.followed if math.dist(old.blob.spot, blob.spot) < _STEP]
+        return min(near, key=lambda old: math.dist(old.blob.spot, blob.spot), default=None)
+
+    def _placed(self, blob: Blob, name: str) -> SceneObject:
+        block = self._layout.thing
+        shares = (blob.girth / block.radius, blob.size[1] / block.height)
+        fits = all(low <= share <= high for share, (low, high) in zip(shares, _HAND_FITS, strict=True))
+        thing = replace(self._layout.standing(name, *blob.spot), size=blob.size, clutter=not fits)
+        return self._layout.moved(thing, *blob.spot)
+
+    def _outline(self, block: SceneObject, view: View) -> np.ndarray:
+        return view.outline(np.array(block.position), self._layout.thing).astype(np.int32)
+
+    def _is_block(self, thing: SceneObject, rgb: np.ndarray, view: View) -> bool:
+        """A patch of colour may be part of a pattern. A block is of that colour all over."""
+        if thing.name in self._layout.markers:
+            return True
+        inside = np.zeros(view.shape, np.uint8)
+        cv2.fillConvexPoly(inside, self._outline(thing, view), (1,))
+        pixels = rgb[(cv2.erode(inside, np.ones((7, 7))) > 0) & ~view.arms]
+        if thing.clutter or not len(pixels):
+            return False
+        hue, saturation, _ = cv2.cvtColor(pixels[None].astype(np.float32), cv2.COLOR_RGB2HSV)[0].T
+        turn = (hue - thing.hue + 180) % 360 - 180
+        plain = (np.abs(turn - np.median(turn)) < _SAME_HUE) & (saturation > 0.75 * np.median(saturation))
+        return bool(np.median(saturation) > 0.4 and plain.mean() > _PLAIN)
+
+
+def _moved_at(old: Followed | None, blob: Blob, now: float) -> float:
+    return old.moved_at if old and math.dist(old.blob.spot, blob.spot) < _STILL else now
+
+
+def _within(blobs: Sequence[Blob], position: Point, view: View) -> bool:
+    pixel = view.pixels(np.array(position)).tolist()
+    return any(cv2.pointPolygonTest(blob.outline, pixel, True) > -3 for blob in blobs)
+
+
+def _behind_arm(old: Followed, view: View) -> bool:
+    return view.hidden_share(np.array(old.thing.position), old.blob.size[0]) > 0
