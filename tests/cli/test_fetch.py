@@ -6,9 +6,11 @@ from listening import speech
 from safetensors.numpy import save_file
 
 from linkbot.cli import main
+from linkbot.grammar.frames import encoder_store
 from linkbot.speech.files import transcribe
 from linkbot.speech.recognisers import load_recogniser
 from linkbot.speech.whisper import store
+from linkbot.values.errors import LinkbotError
 
 
 @pytest.fixture
@@ -19,7 +21,8 @@ def go_offline(tmp_path, monkeypatch):
         raise ConnectionError
 
     def go():
-        monkeypatch.setattr(store, "cache_folder", lambda: tmp_path / "cache")
+        for module in (store, encoder_store):
+            monkeypatch.setattr(module, "cache_folder", lambda: tmp_path / "cache")
         monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
 
     return go
@@ -31,6 +34,10 @@ def test_a_fetched_folder_works_on_an_offline_machine(tmp_path, go_offline):
     go_offline()
     assert "go online" in CliRunner().invoke(main, ["fetch"]).stderr
     assert transcribe(load_recogniser("whisper", [], str(tmp_path / "stick")), speech("yes")) == "yes"
+    with pytest.raises(LinkbotError, match="go online"):
+        encoder_store.fetch_encoder()
+    assert CliRunner().invoke(main, ["fetch", str(tmp_path / "stick")]).exit_code == 0
+    assert len(encoder_store.load_encoder.__wrapped__().encode([("take", "it")])[0]) == 2
 
 
 def test_a_published_folder_is_shrunk_with_little_loss(tmp_path, go_offline):

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linkbot.body.bells import bell_episodes
+from linkbot.dialogue.forms import Forms
 from linkbot.dialogue.lexicon import Lexicon, bare_words
 from linkbot.dialogue.readers import MotionReader
 from linkbot.storage.corpus import parse_example, read_corpus
@@ -12,7 +13,14 @@ from linkbot.values.words import split_words
 
 CORPUS = read_corpus(CONFIG / "corpora" / "bells.txt")
 BELLS = list(dict.fromkeys(episode.words for episode in bell_episodes()))
-GATE = MotionReader([BELLS], CORPUS)
+
+
+def gate_for(sentences):
+    forms = Forms([sentences])
+    return MotionReader(forms, Lexicon(CORPUS, forms.vocabulary), CORPUS)
+
+
+GATE = gate_for(BELLS)
 KNOWN = sorted({word for sentence in GATE.sentences for word in sentence})
 
 
@@ -74,7 +82,7 @@ def test_any_vocabulary_combines_and_takes_the_fillers():
     taught = map(
         split_words, ["raise left arm", "raise right arm", "lower left arm", "wave", "turn on", "turn off"]
     )
-    gate = MotionReader([list(taught)], CORPUS)
+    gate = gate_for(list(taught))
     assert read("please lower your right arm", gate) == "lower right arm"
     assert read("can you wave please", gate) == "wave"
     assert read("turn on", gate) == "turn on"
@@ -83,7 +91,7 @@ def test_any_vocabulary_combines_and_takes_the_fillers():
 
 
 def test_a_lesson_teaches_a_synonym_but_never_a_filler():
-    gate = MotionReader([BELLS], CORPUS)
+    gate = gate_for(BELLS)
     gate.learn(
         [parse_example("hit red fast ; whack red fast"), parse_example("hit red fast ; don't hit red fast")]
     )

@@ -171,3 +171,10 @@ def test_an_overlong_lesson_is_refused_and_changes_nothing(table):
     with pytest.raises(LinkbotError, match="400 words"):
         table.learn(parse_example("touch drum ; " + "la " * 401))
     assert table.vocabulary == vocabulary
+
+
+def test_a_bare_negation_taught_as_a_filler_still_brings_a_question(table):
+    filler = parse_example("touch drum ; no touch the drum")
+    model = train_grammar([*table.examples[:30], *table.examples[295:330], filler], speaks=False)
+    for sentence in ("no touch the violin", "touch no drum", "please no push the cross"):
+        assert not model.understand(tuple(sentence.split())).sure

@@ -24,14 +24,16 @@ def command(files: tuple[Path, ...], words: str | None, speech: str, speech_mode
     phrases = [phrase for part in (words or "").replace(";", ",").split(",") if (phrase := split_words(part))]
     if words is not None and not phrases:
         raise LinkbotError("--words holds no word; list some with commas between them, or leave it out.")
-    recogniser = load_recogniser(speech, phrases, speech_model, answers=())
-    failed = False
+    recogniser, failed = None, False
     for file in files:
         try:
-            click.echo(transcribe(recogniser, read_audio(file), open_vocabulary=not phrases))
+            samples = read_audio(file)
         except LinkbotError as error:
             click.echo()
             click.echo(f"Error: {error}", err=True)
             failed = True
+            continue
+        recogniser = recogniser or load_recogniser(speech, phrases, speech_model, answers=())
+        click.echo(transcribe(recogniser, samples, open_vocabulary=not phrases))
     if failed:
         raise SystemExit(1)

@@ -36,13 +36,12 @@ class Language:
         """Follow the model files, after a motion was learned or forgotten."""
         self.models = self._choose_models()
         files = [open_model(file).metadata("mtrnn", _Taught) for file in self.models.motions]
-        self._taught = [[tuple(sentence.split()) for sentence in file.sentences] for file in files]
-        self.forms = Forms(self._taught)
+        self.forms = Forms([[tuple(sentence.split()) for sentence in file.sentences] for file in files])
         self.lexicon = Lexicon(self._corpus, self.forms.vocabulary)
 
     def command_reader(self) -> Reader:
         if self.models.core == "mtrnn":
-            return MotionReader(self._taught, self._corpus)
+            return MotionReader(self.forms, self.lexicon, self._corpus)
         reader = _grammar_reader(self.models.commands)
         reader.learn(self._new_to(reader.sentences))
         return reader

@@ -1,5 +1,6 @@
 """The gate: from a sentence to its meaning, through taught words only. Each core has its reader."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
@@ -44,9 +45,9 @@ class Reader(Protocol):
 class MotionReader:
     """For the mtrnn core: strips a sentence down to the words that the network was taught."""
 
-    def __init__(self, taught: Sequence[Sequence[Words]], corpus: Sequence[Example]) -> None:
-        self._forms = Forms(taught)
-        self._lexicon = Lexicon(corpus, self._forms.vocabulary)
+    def __init__(self, forms: Forms, lexicon: Lexicon, corpus: Sequence[Example]) -> None:
+        # Copies, since a reader is thrown away with what it learned when a lesson is forgotten.
+        self._forms, self._lexicon = copy.deepcopy((forms, lexicon))
         self._lessons: dict[Words, Meaning] = {}
         known = self._lexicon.words
         usable = [example for example in corpus if known.issuperset(example.words)]

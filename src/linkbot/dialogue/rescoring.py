@@ -28,9 +28,17 @@ WEIGHTS = Weights()
 
 @dataclass(frozen=True)
 class Choice:
-    words: Words
     meaning: Meaning
-    lead: float  # over every other command, without the scene's help
+    wordings: list[Words]  # the alternatives that mean it, the likeliest first
+    sure: bool  # it is well ahead of every other command, without the scene's help
+
+    @property
+    def words(self) -> Words:
+        return self.wordings[0]
+
+    def bears_out(self, accepted: Words) -> bool:
+        """Whether the robot may act on what the recogniser accepted, without asking."""
+        return self.sure and accepted in self.wordings
 
 
 def choose(
@@ -59,4 +67,5 @@ def choose(
     close = [meaning for meaning, score in scores.items() if score > max(scores.values()) - weights.clear]
     best = max(close, key=lambda meaning: scores[meaning] + weights.scene * suits_scene(meaning))
     rival = max((score for meaning, score in scores.items() if meaning != best), default=-np.inf)
-    return Choice(max(wordings[best], key=wordings[best].__getitem__), best, scores[best] - rival)
+    said = sorted(wordings[best], key=lambda words: -wordings[best][words])
+    return Choice(best, said, scores[best] - rival >= weights.sure)

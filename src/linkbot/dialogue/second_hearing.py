@@ -8,7 +8,7 @@ from linkbot.dialogue.frames import is_household
 from linkbot.dialogue.grounding import Grounding, Objects
 from linkbot.dialogue.phrases import load_phrases
 from linkbot.dialogue.readers import Reading
-from linkbot.dialogue.rescoring import WEIGHTS, choose
+from linkbot.dialogue.rescoring import choose
 from linkbot.values.errors import RefusalError
 from linkbot.values.meaning import Meaning
 from linkbot.values.scene import kind_of
@@ -32,13 +32,7 @@ def sentence_to_offer(
         return ()
     commands = {words: score for words, score in alternatives.items() if not phrases.stops(words)}
     choice = choose(commands, read, partial(suits_scene, talk.grounding, talk.objects))
-    if choice is None:
-        return ()
-    try:
-        stands = bool(accepted) and choice.meaning == read(accepted).meaning and choice.lead >= WEIGHTS.sure
-    except RefusalError:
-        stands = False
-    return () if stands else choice.words
+    return choice.words if choice and not choice.bears_out(accepted) else ()
 
 
 def suits_scene(grounding: Grounding, objects: Objects, meaning: Meaning) -> float:

@@ -2,7 +2,8 @@
 
 A readout gives no weight to a word that never changed a meaning. "Don't" in "don't forget to touch it" is
 such a word, so the network would drop it from "don't touch it". Hence glue is trusted only in the company
-in which it was taught. That needs no list of negations, and so holds in every language.
+in which it was taught. That needs no list of negations, and so holds in every language. Only a negation
+that was taught alone, as a filler, has to be told by a list.
 """
 
 import itertools
@@ -11,6 +12,7 @@ from dataclasses import dataclass, field
 
 from linkbot.grammar.alignment import FIRST, NAME, TIMES, Action, arguments_of
 from linkbot.grammar.lexicon import GLUE, Lexicon, tally
+from linkbot.grammar.negation import negates
 from linkbot.values.words import Words
 
 _COMMON = 50
@@ -38,6 +40,8 @@ class Usage:
             for other in ("", *setting[1:]):
                 tally(self.company.setdefault(word, {}), other)
             known = self.settings.setdefault(word, [])
+            if negates(word) and len(setting) == 1:
+                continue
             # A setting with less company allows all that one with more does.
             if setting not in known and not any(_within(other, setting) for other in known):
                 known[:] = [other for other in known if not _within(setting, other)][:_MOST_SETTINGS]
@@ -62,6 +66,8 @@ class Usage:
         return ""
 
     def _trusts(self, word: str, setting: Words, lexicon: Lexicon) -> bool:
+        if negates(word):
+            return any(len(known) > 1 and _within(known, setting) for known in self.settings.get(word, ()))
         places = {
             place
             for place, *company in self.settings.get(word, ())

@@ -2,10 +2,11 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 
+from linkbot.values.ngrams import USUAL_COST, Ngrams, Observation
 from linkbot.values.words import Words, split_words
 
 EDGE = ""  # stands before the first word of a sentence and after the last
@@ -26,6 +27,7 @@ class Vocabulary:
         self._longer = {sentence for sentence in self.sentences if len(sentence) > 1}
         self._pairs = {pair for each in self._longer for pair in pairwise((EDGE, *each, EDGE))}
         self._openings = {each[:length] for each in self._longer for length in range(1, len(each))}
+        self._trigrams = Ngrams(seen for each in self.sentences for seen in _trigrams(each, ended=True))
         slots = defaultdict(set)
         for each in self._longer:
             for before, word, after in zip((EDGE, *each), each, (*each[1:], EDGE), strict=False):
@@ -51,6 +53,10 @@ class Vocabulary:
         return any((word, second) in self._pairs for word in self._alike.get(first, ())) or any(
             (first, word) in self._pairs for word in self._alike.get(second, ())
         )
+
+    def usualness(self, words: Words, ended: bool) -> float:
+        """Its log-probability as a run of words like the taught ones; 0 for an ordinary one of any length."""
+        return self._trigrams.log_probability(_trigrams(words, ended)) + USUAL_COST * len(words)
 
     def is_unfinished(self, words: Words) -> bool:
         """Whether a speaker who has said this much is likely to go on."""
@@ -80,6 +86,12 @@ class Vocabulary:
                 most_words -= len(best) + 1
                 worth.update(dict.fromkeys(shows[best], 0.0))
         return chosen
+
+
+def _trigrams(words: Words, ended: bool) -> Iterator[Observation]:
+    chain = (EDGE, EDGE, *words, *[EDGE] * ended)
+    for at in range(2, len(chain)):
+        yield chain[at], ((), chain[at - 1 : at], chain[at - 2 : at])
 
 
 def likeness(first: Words, second: Words) -> float:

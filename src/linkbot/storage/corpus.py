@@ -6,15 +6,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from linkbot.grammar.frames.spans import has_phrases
 from linkbot.storage.atomic import write_atomically
 from linkbot.storage.huric import is_huric, read_huric
+from linkbot.storage.lines import text_lines
 from linkbot.values.errors import LinkbotError
 from linkbot.values.example import Example
-from linkbot.values.meaning import Meaning, Predicate, parse_meaning, without_repeat_digit
+from linkbot.values.meaning import Meaning, Predicate, parse_meaning, reworded, without_repeat_digit
 from linkbot.values.paths import CONFIG
 from linkbot.values.words import Words, split_words
 
-MAX_BYTES = 256 << 20
+MOST_LINES = 1_000_000
 
 _SPEAKER = re.compile(r"###\s*(?:subject|speaker)\b[\s:]*(.*)", re.IGNORECASE)
 _SECTION = re.compile(r"<(/?)([\w ]+)>\s*(?:#.*)?")
@@ -22,6 +24,7 @@ _SECTION = re.compile(r"<(/?)([\w ]+)>\s*(?:#.*)?")
 _LINE = re.compile(r'((?:"(?:[^"\\]|\\.)*"|[^";#])*);([^#]*)(?:#.*)?')
 # A spreadsheet may put both cells in quotes.
 _CELLS = re.compile(r'"((?:[^"]|"")*)";"((?:[^"]|"")*)"')
+_THIRD_CELL = re.compile(r'[^;#"]*;[^;#]*;[\s;]*[^\s;#]')
 _NUMBER = re.compile(r"^\d+[.)]\s+")
 _WORD_ORDER = re.compile(r"<o>.*?</o>")
 _KEPT = re.compile(r'"([^\s"]+\d)"')
@@ -33,7 +36,7 @@ def read_corpus(path: Path) -> list[Example]:
         return read_huric(path)
     examples = []
     speaker = ""
-    lines = [line.strip() for line in _text(path).split("\n")]
+    lines = _lines(path)
     # Hinaut's files have prose and a list of closed-class words around their data.
     tagged = any(line.lower().startswith("<train data>") for line in lines)
     section = "" if tagged else "train data"
@@ -49,8 +52,12 @@ def read_corpus(path: Path) -> list[Example]:
                 raise LinkbotError(f"{path}, line {number}: {error}") from error
     if not examples:
         raise LinkbotError(f"{path} holds no example; write one `meaning ; sentence` on each line.")
-    if len(examples) >= 10 and sum(map(_looks_swapped, examples)) > len(examples) / 2:
+    if len(examples) >= 3 and sum(map(bool, map(_THIRD_CELL.match, lines))) > len(examples) / 2:
+        raise LinkbotError(f"{path} seems to have a third column; delete it, or start its cells with `#`.")
+    if len(examples) >= 3 and sum(map(_looks_swapped, examples)) > len(examples) / 2:
         raise LinkbotError(f"{path} seems to have its sentences first; write `meaning ; sentence`.")
+    if has_phrases(examples):
+        return [replace(example, meaning=reworded(example.meaning, _as_words)) for example in examples]
     if any(predicate.roles for example in examples for predicate in example.meaning.predicates):
         return examples
     return [replace(example, meaning=_without_frames(example.meaning)) for example in examples]
@@ -94,17 +101,11 @@ def write_corpus(path: Path, examples: Iterable[Example]) -> None:
     write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
 
 
-def _text(path: Path) -> str:
+def _lines(path: Path) -> list[str]:
     if not path.is_file():
         raise LinkbotError(f"There is no corpus file {path}; check the name.")
-    if path.stat().st_size > MAX_BYTES:
-        raise LinkbotError(f"{path} is over the limit of 256 MiB for a corpus; train on a part of it.")
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise LinkbotError(f"{path}, line {line}: This is not UTF-8 text; save the file as UTF-8.") from error
-    return text.replace("\ufeff", "")  # files that were joined have a mark each
+    # Files that were joined have a byte order mark each.
+    return [line.replace("\ufeff", "").strip() for line in text_lines(path, MOST_LINES)]
 
 
 def _holds_example(line: str, section: str) -> bool:
@@ -112,6 +113,10 @@ def _holds_example(line: str, section: str) -> bool:
         return False
     # Hinaut's test sections may list sentences with no meaning.
     return section == "train data" or (section == "test data" and ";" in line.partition("#")[0])
+
+
+def _as_words(phrase: str) -> str:
+    return " ".join(split_words(phrase.replace(" 's", "'s"))) or phrase
 
 
 def _without_frames(meaning: Meaning) -> Meaning:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 import numpy as np
@@ -16,7 +16,7 @@ from linkbot.grammar.echo import EchoGrammar
 from linkbot.grammar.frames.chain import States
 from linkbot.grammar.frames.cues import Cues
 from linkbot.grammar.frames.model import FrameGrammar
-from linkbot.grammar.frames.network import Network, shapes
+from linkbot.grammar.frames.network import Network, restored, shapes, shrunk
 from linkbot.grammar.frames.usage import Usage as FrameUsage
 from linkbot.grammar.lessons import Construction, Lessons
 from linkbot.grammar.lexicon import Lexicon
@@ -30,6 +30,7 @@ from linkbot.storage.model_file import ModelFile, open_model, save_model
 from linkbot.values.example import Example
 
 KIND = "esn"
+_MOST_UNPACKED = 128 << 20  # bytes
 
 T = TypeVar("T")
 
@@ -42,7 +43,7 @@ class _Settings:
 @dataclass(frozen=True)
 class _Header:
     vocabulary: tuple[str, ...]
-    seed: int
+    seed: Annotated[int, msgspec.Meta(ge=0)]
     settings: _Settings
 
 
@@ -71,7 +72,7 @@ def save_grammar(path: Path, grammar: Grammar) -> None:
     knowledge: _Knowledge | _Frames | Layout
     if isinstance(grammar, FrameGrammar):
         network = grammar.network
-        arrays = {name: weights.astype(np.float16) for name, weights in network.weights.items()}
+        arrays = shrunk(network.weights)
         names = {readout: list(cues) for readout, cues in network.names.items()}
         by_heart = [Example(meaning, words) for words, meaning in grammar.by_heart.items()]
         knowledge = _Frames(network.cues, network.states.roles, names, grammar.usage, by_heart)
@@ -122,9 +123,7 @@ def _load_frames(file: ModelFile, seed: int, examples: Callable[[], list[Example
     known = _unpacked(file, "knowledge", file.array("knowledge"), _Frames)
     states = States(known.roles)
     names = {readout: {cue: row for row, cue in enumerate(cues, 1)} for readout, cues in known.names.items()}
-    weights = {
-        name: file.array(name, shape).astype(np.float32) for name, shape in shapes(states, names).items()
-    }
+    weights = restored({name: file.array(name, shape) for name, shape in shapes(states, names).items()})
     by_heart = {example.words: example.meaning for example in known.by_heart}
     return FrameGrammar(seed, examples, Network(known.cues, states, names, weights), known.usage, by_heart)
 
@@ -135,6 +134,9 @@ def _packed(value: object) -> np.ndarray:
 
 def _unpacked(file: ModelFile, name: str, packed: np.ndarray, schema: type[T]) -> T:
     try:
-        return msgspec.json.decode(zlib.decompress(packed.tobytes()), type=schema)
+        content = zlib.decompressobj().decompress(packed.tobytes(), _MOST_UNPACKED)
+        if len(content) == _MOST_UNPACKED:
+            raise file.damaged(f"the array `{name}` unpacks to over the limit of 128 MiB")
+        return msgspec.json.decode(content, type=schema)
     except (zlib.error, msgspec.DecodeError) as error:
         raise file.damaged(f"the array `{name}` cannot be read: {error}") from error

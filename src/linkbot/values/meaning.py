@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from linkbot.values.errors import LinkbotError
 
@@ -82,6 +83,16 @@ def _predicate(name: str, arguments: list[tuple[str, str]]) -> Predicate:
 def _is_frame(name: str, roles: tuple[str, ...]) -> bool:
     """A frame's name keeps its capital, as FrameNet writes it."""
     return all(roles) and bool(_FRAME.fullmatch(name))
+
+
+def reworded(meaning: Meaning, change: Callable[[str], str]) -> Meaning:
+    """With each phrase of its frames changed."""
+    return Meaning(
+        tuple(
+            replace(p, arguments=tuple(map(change, p.arguments))) if p.is_frame else p
+            for p in meaning.predicates
+        )
+    )
 
 
 def without_repeat_digit(word: str) -> str:

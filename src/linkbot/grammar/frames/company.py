@@ -1,39 +1,15 @@
-"""How well a frame, its roles and their words go together, from how often they did in the corpus."""
+"""How well a frame, its roles and their words go together: what an n-gram model of parses counts."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from linkbot.grammar.frames.spans import Parse
-from linkbot.values.words import Words
+from linkbot.values.ngrams import Observation
 
-_ALL_WORDS = 20_000  # among which a word that was never taught is one
 _EDGE = ""
-_CAUTION = 2.0  # Witten and Bell have 1, for text that repeats itself less than patterns do
 
 
-class Company:
-    """An interpolated n-gram model of a sentence, in which each word also depends on its frame and role."""
-
-    def __init__(self, parses: Iterable[Parse]) -> None:
-        self._counts: dict[Words, Counter[str]] = defaultdict(Counter)
-        for outcome, contexts in (event for parse in parses for event in _events(parse)):
-            for context in contexts:
-                self._counts[context][outcome] += 1
-
-    def log_probability(self, parse: Parse) -> float:
-        total = 0.0
-        for outcome, contexts in _events(parse):
-            chance = 1 / _ALL_WORDS
-            for seen in filter(None, map(self._counts.get, contexts)):
-                novelty = _CAUTION * len(seen)
-                chance = (seen[outcome] + novelty * chance) / (seen.total() + novelty)
-            total += math.log(chance)
-        return total
-
-
-def _events(parse: Parse) -> Iterator[tuple[str, list[Words]]]:
-    """What part comes next, then its word; each with what it depends on, from the least to the most."""
+def company(parse: Parse) -> Iterator[Observation]:
+    """At each word: which frame and role come next, then the word, given those and the word before."""
     parts = [("", "aside")] * len(parse.tokens)
     for frame in parse.frames:
         for span in frame.spans:

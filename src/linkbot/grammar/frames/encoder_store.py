@@ -1,6 +1,7 @@
 """Getting the word encoder once, and finding it again without the network."""
 
 import functools
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -14,14 +15,25 @@ from linkbot.values.errors import LinkbotError
 from linkbot.values.paths import cache_folder
 
 SOURCE = "sentence-transformers/all-MiniLM-L6-v2"
+FOLDER = "word-encoder"
 _WEIGHTS, _TOKENIZER = "encoder.safetensors", "tokenizer.json"
 
 
-def fetch_encoder() -> Path:
-    """The folder that holds it."""
-    folder = cache_folder() / "word-encoder"
+def fetch_encoder(source: Path | None = None, copy_into: Path | None = None) -> Path:
+    """The folder that holds it. `source` is a copy from another machine, to use in place of the network."""
+    folder = cache_folder() / FOLDER
     if not (folder / _WEIGHTS).is_file():
-        _download(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        # The weights arrive last and whole, so a folder that has them is complete.
+        with tempfile.TemporaryDirectory(dir=folder) as draft:
+            if source:
+                _copy(source, Path(draft))
+            else:
+                _download(Path(draft))
+            for part in (_TOKENIZER, _WEIGHTS):
+                Path(draft, part).replace(folder / part)
+    if copy_into and (copy_into / FOLDER).resolve() != folder.resolve():
+        _copy(folder, copy_into / FOLDER)
     return folder
 
 
@@ -36,6 +48,12 @@ def load_encoder() -> Encoder:
         ) from error
 
 
+def _copy(source: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for part in (_TOKENIZER, _WEIGHTS):
+        shutil.copyfile(source / part, folder / part)
+
+
 def _download(folder: Path) -> None:
     from huggingface_hub import hf_hub_download
 
@@ -45,7 +63,7 @@ def _download(folder: Path) -> None:
     except Exception as error:  # each version of the hub's client has its own network errors
         raise LinkbotError(
             f"Cannot download {SOURCE} ({type(error).__name__}); go online and run 'linkbot fetch', "
-            f"or copy the folder {folder} from a machine that has."
+            "or run 'linkbot fetch FOLDER' on a folder made by 'linkbot fetch --out FOLDER' elsewhere."
         ) from error
     wanted = ("embeddings.", *(f"encoder.layer.{number}." for number in range(LAYERS)))
     kept = {
@@ -53,11 +71,6 @@ def _download(folder: Path) -> None:
         for name, tensor in load_file(weights).items()
         if name.startswith(wanted)
     }
-    folder.mkdir(parents=True, exist_ok=True)
-    # The weights arrive last and whole, so a folder that has them is complete.
-    with tempfile.TemporaryDirectory(dir=folder) as draft:
-        Path(draft, _TOKENIZER).write_bytes(Path(tokenizer).read_bytes())
-        save_file(kept, Path(draft, _WEIGHTS))
-        Path(draft, _WEIGHTS).chmod(Path(draft, _TOKENIZER).stat().st_mode)
-        for part in (_TOKENIZER, _WEIGHTS):
-            Path(draft, part).replace(folder / part)
+    shutil.copyfile(tokenizer, folder / _TOKENIZER)
+    save_file(kept, folder / _WEIGHTS)
+    shutil.copymode(folder / _TOKENIZER, folder / _WEIGHTS)

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from linkbot.grammar.frames.chain import States, marginals
 from linkbot.grammar.frames.cues import Cues, Rows
-from linkbot.grammar.frames.network import MOST_CUES, Network, shapes
+from linkbot.grammar.frames.network import MOST_CUES, Network, restored, shapes, shrunk
 from linkbot.grammar.frames.spans import Parse
 from linkbot.values.words import Words
 
@@ -19,7 +19,7 @@ _BATCH = 32
 _EPOCHS = 10
 _FEWEST_STEPS, _MOST_STEPS = 200, 2000
 _PLENTY = 500  # sentences, from which a role's cue must occur twice; that halves the model
-_LESSON_STEPS, _LESSON_RATE = 12, 0.6
+_LESSON_STEPS, _LESSON_RATE = 10, 0.3
 
 
 @dataclass(frozen=True)
@@ -53,16 +53,16 @@ def fit(parses: Sequence[Parse], vectors: Sequence[np.ndarray], own: int, seed: 
             square = squares[name][rows] = squares[name][rows] + gradient**2
             network.weights[name][rows] -= _RATE * gradient / np.sqrt(square)
     # As they will be stored, so that a model answers the same after it was saved.
-    network.weights = {name: w.astype(np.float16).astype(np.float32) for name, w in network.weights.items()}
+    network.weights = restored(shrunk(network.weights))
     return network
 
 
 def fit_lesson(network: Network, parse: Parse, vectors: np.ndarray) -> None:
     """Only cues that are new get weights, so that a lesson changes no sentence that lacks them."""
     first_new = {readout: len(names) + 1 for readout, names in network.names.items()}
-    batch = _samples(network, [parse], [parse.tokens], [vectors])
+    batch, rng = _samples(network, [parse], [parse.tokens], [vectors]) * 8, np.random.default_rng(0)
     for _ in range(_LESSON_STEPS):
-        gradients = _gradients(network, batch, None)
+        gradients = _gradients(network, batch, rng)
         for readout, first in first_new.items():
             rows, gradient = gradients[readout]
             new = np.asarray(rows) >= first
@@ -102,15 +102,14 @@ def _samples(
 
 
 def _gradients(
-    network: Network, batch: Sequence[_Sample], rng: np.random.Generator | None
+    network: Network, batch: Sequence[_Sample], rng: np.random.Generator
 ) -> dict[str, tuple[np.ndarray | slice, np.ndarray]]:
     """Of the negative log-likelihood: for each array of weights, the rows that it touches and its values."""
-    states, gain = network.states, np.float32(1 / (1 - _DROPOUT) if rng else 1)
+    states, gain = network.states, np.float32(1 / (1 - _DROPOUT))
     rows = {name: np.vstack([sample.rows[name] for sample in batch]) for name in MOST_CUES}
     inputs = np.vstack([sample.inputs for sample in batch])
-    if rng:
-        rows = {name: each * (rng.random(each.shape, np.float32) > _DROPOUT) for name, each in rows.items()}
-        inputs *= rng.random(inputs.shape, np.float32) > _DROPOUT
+    rows = {name: each * (rng.random(each.shape, np.float32) > _DROPOUT) for name, each in rows.items()}
+    inputs *= rng.random(inputs.shape, np.float32) > _DROPOUT
     offsets = np.cumsum([0, *(len(sample.inputs) for sample in batch)])
     chains = [(f, offsets[n], offsets[n + 1]) for n, sample in enumerate(batch) for f in sample.parse.frames]
     words = np.concatenate([np.arange(start, end) for _, start, end in chains])

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linkbot.grammar.frames.company import Company
+from linkbot.grammar.frames.company import company
 from linkbot.grammar.frames.encoder_store import load_encoder
 from linkbot.grammar.frames.network import Network
 from linkbot.grammar.frames.spans import Parse, align, tokenise, verbs_of
@@ -14,6 +14,7 @@ from linkbot.grammar.frames.usage import Usage
 from linkbot.grammar.model import MAX_ACTIONS, MAX_WORDS, Activity, Form, Grammar, Understanding, check_size
 from linkbot.values.example import Example
 from linkbot.values.meaning import Meaning
+from linkbot.values.ngrams import USUAL_COST, Ngrams
 from linkbot.values.words import Words, split_words
 
 SURE = 0.8
@@ -56,7 +57,7 @@ class FrameGrammar(Grammar):
         return Understanding(parse.meaning, confidence, unknown, doubt)
 
     def fit(self, words: Words) -> float:
-        return self._company.log_probability(self._parse(words)[0])
+        return self._company.log_probability(company(self._parse(words)[0])) + USUAL_COST * len(words)
 
     def learn(self, example: Example) -> None:
         from linkbot.grammar.frames.fitting import fit_lesson  # parsing starts sooner without SciPy
@@ -117,5 +118,5 @@ class FrameGrammar(Grammar):
         return align(self.examples)
 
     @cached_property
-    def _company(self) -> Company:
-        return Company(filter(None, self._parses))
+    def _company(self) -> Ngrams:
+        return Ngrams(seen for parse in self._parses if parse for seen in company(parse))

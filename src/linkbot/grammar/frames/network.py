@@ -17,6 +17,7 @@ MOST_CUES = {"verbs": 33, "shared": 32, "own": 5}  # of a word, for each readout
 
 _REPEATED_ROLE = 5.0  # nats; a chain cannot see for itself that it has used a role before
 _RETRIES = 2
+_GRAIN = 1 / 32
 
 Places = int | np.ndarray
 
@@ -94,6 +95,22 @@ class Network:
 def _without_bare(frames: Sequence[Frame]) -> Sequence[Frame]:
     """A verb with no argument, beside one that has some, is mostly a noun: "turn on the switch"."""
     return [frame for frame in frames if frame.spans] or frames
+
+
+def shrunk(weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """As they are stored: a byte for each weight of a cue, and two for the others."""
+    return {
+        name: np.clip(np.round(each / _GRAIN), -127, 127).astype(np.int8)
+        if name in MOST_CUES
+        else each.astype(np.float16)
+        for name, each in weights.items()
+    }
+
+
+def restored(stored: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {
+        name: each.astype(np.float32) * (_GRAIN if name in MOST_CUES else 1) for name, each in stored.items()
+    }
 
 
 def shapes(states: States, names: dict[str, dict[str, int]]) -> dict[str, tuple[int, ...]]:

@@ -68,9 +68,10 @@ class Parse:
 
 def tokenise(words: Words) -> Words:
     """ "it's" is two tokens, since "it" may be an argument and "'s" its verb."""
+    parted = ((word[:-2], CLITIC) if word.endswith(CLITIC) else (word,) for word in words)
     return tuple(
-        token for word in words for token in ((word[:-2], CLITIC) if word.endswith(CLITIC) else (word,))
-    )
+        CLITIC if token == "s" else token for tokens in parted for token in tokens
+    )  # HuRIC's "it 's"
 
 
 def has_phrases(examples: Sequence[Example]) -> bool:
@@ -122,10 +123,11 @@ def _placings(tokens: Words, predicate: Predicate) -> list[Frame]:
 
 def _choose(tokens: Words, options: list[list[Frame]], verbs: Verbs, said: Counter[str]) -> Parse | None:
     frames: list[Frame] = []
+    phrased = {at for each in options if each for span in each[0].spans for at in range(span.start, span.end)}
 
     def follows_verb(frame: Frame) -> bool:
         word = tokens[frame.verb - 1] if frame.verb else ""
-        return verbs[word, frame.name] > said[word] / 10
+        return verbs[word, frame.name] > max(said[word] / 10, 0.75 * verbs[tokens[frame.verb], frame.name])
 
     def worth(frame: Frame) -> float:
         word = tokens[frame.verb]
@@ -133,9 +135,9 @@ def _choose(tokens: Words, options: list[list[Frame]], verbs: Verbs, said: Count
         gaps = sum(after[0] - before[1] for before, after in itertools.pairwise(edges))
         backwards = bool(frames) and frame.verb < frames[-1].verb
         count = verbs[word, frame.name] + 0.01
-        tie = 1.5 * math.log(count / (said[word] + 1)) + 0.3 * math.log(count)
+        tie = 1.5 * math.log(count / (said[word] + 1)) + 0.6 * math.log(count)
         # Of two words that always come together, as in "pick up", the first is the verb.
-        return tie - 0.3 * gaps - backwards - 1.5 * follows_verb(frame)
+        return tie - 0.3 * gaps - backwards - 1.5 * follows_verb(frame) - 2 * (frame.verb in phrased)
 
     for placings in options:
         free = [frame for frame in placings if all(frame.verb != other.verb for other in frames)]

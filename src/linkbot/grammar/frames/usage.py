@@ -7,6 +7,7 @@ only in the very runs in which they were taught: "if you don't mind" vouches for
 from dataclasses import dataclass, field
 
 from linkbot.grammar.frames.spans import Parse
+from linkbot.grammar.negation import negates
 from linkbot.values.words import Words
 
 
@@ -24,7 +25,7 @@ class Usage:
         self.bare_frames.update(frame.name for frame in parse.frames if not frame.spans)
         # "Before" reorders frames, and the network cannot, so such a sentence vouches for no aside.
         if asides and parse.in_order:
-            self.asides.update(parse.asides)
+            self.asides.update((verb, run) for verb, run in parse.asides if not all(map(negates, run)))
 
     def doubt(self, parse: Parse) -> str:
         for frame in parse.frames:

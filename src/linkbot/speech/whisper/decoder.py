@@ -21,6 +21,7 @@ class Path:
     spelling: dict | None = None  # where the last word has got to in the tree of taught spellings
     slots: list[int] = field(default_factory=list)  # its tokens' places in the decoder's memory
     ended: bool = False
+    promise: float = 0.0  # its score, and how like the taught sentences it is
 
     @property
     def rank(self) -> float:

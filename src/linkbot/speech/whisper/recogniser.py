@@ -62,18 +62,16 @@ class Whisper:
                 return Heard()
             paths = search.run(Decoder(self._network, self._tokens, sound, prompt), _most_tokens(samples))
             best = clear_winner(paths, strict=open_vocabulary)
-            alternatives = _alternatives(paths)
             if best and holds_without_prompt(best, plain, self._tokens):
-                return Heard(best.words, paths[0].words, _confidence(best), alternatives)
+                return Heard(best.words, paths[0].words, _confidence(best), _alternatives(paths, best))
             if best or not paths or not paths[0].ended:  # the prompt misled it
                 paths = search.run(plain, _most_tokens(samples))
-                alternatives = _alternatives(paths)
         if not paths:
             return Heard()
         free = paths[0]
         if open_vocabulary:
             return Heard(free.words, free.words, _confidence(free))
-        return Heard((), free.words, alternatives=alternatives)
+        return Heard((), free.words, alternatives=_alternatives(paths, free))
 
     def spot(self, samples: Samples, words: Sequence[str]) -> str:
         """Follow the likeliest transcript, and ask at each step how likely one of `words` is to come next."""
@@ -109,8 +107,11 @@ class WhisperStream:
         return self._whisper.recognise(self._samples, self._open_vocabulary)
 
 
-def _alternatives(paths: list[Path]) -> Alternatives:
-    return {path.words: path.score for path in [path for path in paths if path.ended][:MOST_ALTERNATIVES]}
+def _alternatives(paths: list[Path], best: Path) -> Alternatives:
+    """The best, the few that sound likeliest, and the most promising of the rest."""
+    ended = sorted((path for path in paths if path.ended), key=lambda path: path is not best)
+    kept = [*ended[:3], *sorted(ended[3:], key=lambda path: -path.promise)][:MOST_ALTERNATIVES]
+    return {path.words: path.score for path in sorted(kept, key=lambda path: -path.score)}
 
 
 def _confidence(path: Path) -> float:

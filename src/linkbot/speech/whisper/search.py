@@ -13,9 +13,12 @@ from linkbot.values.words import Words
 
 TAUGHT_BEAM = 4
 FREE_BEAM = 2
+PROMISING_BEAM = 4  # paths that are kept as alternatives, for being like the taught sentences
+USUALNESS = 0.6  # its weight in a path's promise
 # Costs are in nats, on the scale of the network's log-probabilities.
 UNTAUGHT_PAIR = 1.5
 BEAM_WIDTH = 6.0  # how far a path may trail the best of its kind
+PROMISING_WIDTH = 4.0
 HOPELESS = 10.0  # how far a taught path may trail the best free one
 
 
@@ -23,6 +26,7 @@ class Search:
     def __init__(self, tokens: Tokens, vocabulary: Vocabulary) -> None:
         self._tokens, self.vocabulary = tokens, vocabulary
         self._may_follow = functools.lru_cache(10_000)(vocabulary.may_follow)
+        self._usualness = functools.lru_cache(10_000)(vocabulary.usualness)
         # Each node maps a token to the next node, and None to the word that is whole there.
         self._spellings: dict = {}
         for word in vocabulary.words:
@@ -81,10 +85,9 @@ class Search:
     def _candidates(self, path: Path, row: Floats) -> Iterator[int]:
         likely = np.flatnonzero(row > row.max() - 4)
         choices = _best(likely, row, FREE_BEAM + 2)
-        if path.taught:
-            choices |= {token for token in path.spelling or () if token is not None}
-            if path.spelling is None or None in path.spelling:
-                choices |= _best(self._openers, row, 2 * TAUGHT_BEAM + 2)
+        choices |= {token for token in path.spelling or () if token is not None}
+        if path.spelling is None or None in path.spelling:
+            choices |= _best(self._openers, row, 2 * TAUGHT_BEAM + 2 if path.taught else TAUGHT_BEAM)
         # Whisper falls silent on speech that it doubts; that must not outbid the words it heard.
         return (token for token in sorted(choices) if path.words or token not in self._wordless)
 
@@ -104,7 +107,10 @@ class Search:
         if len(words) == 1:  # any word may be said alone
             strange = 0
         score = path.score + log_probability
-        return Path(tokens, words, score, UNTAUGHT_PAIR * strange, taught, spelling, path.slots, ended)
+        promise = score + USUALNESS * self._usualness(whole, ended)
+        return Path(
+            tokens, words, score, UNTAUGHT_PAIR * strange, taught, spelling, path.slots, ended, promise
+        )
 
 
 def _best(tokens: np.ndarray, row: Floats, count: int) -> set[int]:
@@ -116,6 +122,7 @@ def _merge(paths: dict, key: tuple, path: Path) -> None:
     if rival is not path:
         total = float(np.logaddexp(rival.score, path.score))
         paths[key] = path if path.score > rival.score else rival
+        paths[key].promise += total - paths[key].score
         paths[key].score = total
 
 
@@ -131,4 +138,7 @@ def _survivors(grown: list[Path], finished: list[Path]) -> list[Path]:
     free = [path for path in grown if not path.taught and path.score > max(best - 3, best_finished)]
     taught.sort(key=lambda path: -path.rank)
     free.sort(key=lambda path: -path.score)
-    return taught[:TAUGHT_BEAM] + free[:FREE_BEAM]
+    kept = taught[:TAUGHT_BEAM] + free[:FREE_BEAM]
+    least = max(path.promise for path in everything) - PROMISING_WIDTH
+    promising = sorted((path for path in grown if path.promise > least), key=lambda path: -path.promise)
+    return kept + [path for path in promising[:PROMISING_BEAM] if all(path is not other for other in kept)]
