@@ -173,7 +173,7 @@ class Supervisor(Part):
             self.tell("latch", "stop", talk.now, reason="You told me to.")
         self._count += 1
         talk.instruction = self._count
-        talk.event("heard", text=text.strip()[:MAX_LETTERS])
+        talk.event("heard", text=text.strip()[:MAX_LETTERS], **({"offered": "yes"} if offered else {}))
         sentence = Sentence(self._count, words, talk.now, guessed, offered)
         intent = "" if guessed else self._phrases.intent(words)
         if stops:

@@ -133,6 +133,8 @@ def make_options(values: Mapping[str, Any]) -> Options:
         )
     if options.backend != "mujoco" and (options.video or options.replay):
         raise LinkbotError("Only the built-in simulator can be filmed or replayed on; leave out --backend.")
+    if options.backend == "none" and (options.collect or options.stick != "off"):
+        raise LinkbotError("That needs a robot's arms, and --backend none has none; name another backend.")
     if options.wav and options.speech == "off":
         raise LinkbotError("--wav needs a recogniser; leave out --speech off.")
     if options.video and not options.script:

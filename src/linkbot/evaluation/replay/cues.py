@@ -19,6 +19,7 @@ class Sentence:
     text: str
     guessed: bool  # the recogniser did not accept it
     turn: str  # the recorded dialogue's, when the sentence came
+    offered: bool = False  # the robot asked whether this was said
 
 
 def find_cues(recording: Recording, hears: bool) -> Iterator[Timed]:
@@ -39,7 +40,8 @@ def _from_events(recording: Recording, hears: bool) -> Iterator[Timed]:
         if topic == "events" and value.kind == "heard":
             # The dialogue's answer can overtake the event on the way to the recorder.
             turn = earlier if dialogue.instruction == value.instruction else dialogue
-            yield from _sentence(next(trials), "holding" if latched else turn.kind, hears)
+            offered = bool(value["offered"])
+            yield from _sentence(next(trials), "holding" if latched else turn.kind, offered, hears)
         elif topic == "dialogue":
             if dialogue.kind == "acting" and value.kind not in ("acting", "holding"):
                 yield at, "finished", None
@@ -56,9 +58,9 @@ def _from_events(recording: Recording, hears: bool) -> Iterator[Timed]:
             yield at, topic, value
 
 
-def _sentence(trial: Trial, turn: str, hears: bool) -> Iterator[Timed]:
+def _sentence(trial: Trial, turn: str, offered: bool, hears: bool) -> Iterator[Timed]:
     if not (hears and trial.speech):
-        yield trial.heard_at, "sentence", Sentence(trial.words, trial.guessed, turn)
+        yield trial.heard_at, "sentence", Sentence(trial.words, trial.guessed or offered, turn, offered)
     planning = (trial.moved_at or 0) - trial.heard_at
     if turn != "acting" and 0 < planning < _LONGEST_PLANNING:
         yield trial.heard_at, "planning", planning

@@ -201,6 +201,7 @@ class Playback(Part):
         yield from self._echo("utterance")
         self._timed["understanding"] = time.perf_counter()
         fields = {"guess" if sentence.guessed else "text": sentence.text}
+        fields["alternatives"] = f"0 {sentence.text}" * sentence.offered
         self.send("utterance", Event(self._now, "typed", fields=fields))
         yield from self._echo("utterance")
 
