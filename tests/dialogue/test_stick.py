@@ -191,6 +191,26 @@ def test_a_lesson_keeps_the_takes_in_which_the_stick_moved(start, no_training, m
     assert user.moves_nothing()
 
 
+def test_a_gesture_is_learned_for_a_whole_command_until_the_user_stops_it(start, no_training):
+    user = start()
+    robot = user.robot
+    assert refused(robot.say("learn my gesture for hit"))
+    robot.say("learn my gesture for hit red fast")
+    robot.say("yes")
+    robot.lockstep.tap("meaning", lambda _: user.pad.queue.extend(push(1)(2, np.random.default_rng(0))))
+    assert user.run(30, until=lambda: kinds(robot.events).count("meaning") == 2)
+    robot.say("stop")
+    robot.say("resume")
+    moves = kinds(robot.events).count("moving")
+    user.run(3)
+    assert kinds(robot.events).count("moving") == moves
+    assert no_training == [1]
+    user.pad.plugged = False
+    user.run(0.3)
+    assert "cannot feel the stick" in said(robot.say("learn my gestures"))
+    assert refused(start(frozen=True).robot.say("learn my gestures"))
+
+
 def test_overlapping_gestures_raise_both_hands_until_they_are_forgotten(start):
     from linkbot.storage.profile import Profile
 

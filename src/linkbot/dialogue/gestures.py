@@ -5,10 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from linkbot.dialogue.ability import Ability
-from linkbot.dialogue.conversation import Conversation, Sentence
+from linkbot.dialogue.conversation import Sentence
 from linkbot.dialogue.gesture_lesson import REPETITIONS, Exercise, GestureLesson
 from linkbot.dialogue.grounding import UNMEASURED, Question
-from linkbot.dialogue.lessons import COMMANDS, Lessons
+from linkbot.dialogue.lessons import COMMANDS
+from linkbot.dialogue.phrases import listed
+from linkbot.dialogue.responder import Responder
 from linkbot.motion.stick.takes import MOST_TAKES
 from linkbot.storage.shown_motions import ShownMotions
 from linkbot.values.errors import RefusalError
@@ -30,15 +32,14 @@ class Gestures(Ability):
     )
     writes = ("stick_order",)
 
-    def __init__(
-        self, talk: Conversation, lessons: Lessons, takes: ShownMotions, raising: Callable[[str], Path]
-    ) -> None:
+    def __init__(self, responder: Responder, takes: ShownMotions, raising: Callable[[str], Path]) -> None:
         """`raising` gives an episode file in which the hand of that side goes up and down."""
-        super().__init__(talk)
-        self._lessons, self._takes, self._raising = lessons, takes, raising
+        super().__init__(responder.talk)
+        self._lessons, self._tutor = responder.lessons, responder.tutor
+        self._takes, self._raising = takes, raising
         self._lesson: GestureLesson | None = None
         self._stick = Event(0, "silent")
-        if not lessons.frozen and takes.out_of_date():
+        if not self._lessons.frozen and takes.out_of_date():
             takes.train()
 
     def serve(self, phrase: str, rest: Words, sentence: Sentence) -> None:
@@ -106,8 +107,10 @@ class Gestures(Ability):
             self._order("take")
             self._lesson = GestureLesson(talk, self._takes, exercises)
 
+        self._tutor.enter("test_actions")
+        names = listed([f'"{" ".join(exercise.name)}"' for exercise in exercises], "and")
         talk.confirm(
-            f"I will repeat each motion {REPETITIONS} times. Move the stick along however feels natural, "
+            f"I will do {names} {REPETITIONS} times. Move the stick along however feels natural, "
             "and let it go in between. Are you ready?",
             begin,
         )

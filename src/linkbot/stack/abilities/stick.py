@@ -23,4 +23,4 @@ def build(setup: Setup, responder: Responder) -> Ability | None:
 
     responder.apprentice.by_stick = True
     takes = ShownMotions(setup.profile, subject(setup), "--stick", setup.options.stick)
-    return Gestures(responder.talk, responder.lessons, takes, raising)
+    return Gestures(responder, takes, raising)
