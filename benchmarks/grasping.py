@@ -70,7 +70,7 @@ def score(seed, count, mishap, method, verbose):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=2019, help="develop on any other")
-    parser.add_argument("--commands", type=int, default=60)
+    parser.add_argument("--commands", type=int, default=50)
     parser.add_argument("--errors", nargs="+", choices=MISHAPS, default=["paper"])
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
     parser.add_argument("--verbose", action="store_true", help="print each failure")
