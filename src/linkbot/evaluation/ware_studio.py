@@ -73,13 +73,15 @@ class WareStudio:
         self._drawing.close()
 
 
-def simulated_videos(count: int, seed: int) -> Iterator[Iterator[tuple[np.ndarray, View]]]:
+def simulated_videos(
+    count: int, seed: int, kinds: Sequence[str] = tuple(KINDS)
+) -> Iterator[Iterator[tuple[np.ndarray, View]]]:
     """Clips of objects that turn and slide, with no word of what they are. Their numbers start at 100000."""
     random = np.random.default_rng(seed)
 
     def clip() -> Iterator[tuple[np.ndarray, View]]:
         numbers = 100000 + random.choice(900000, len(SPOTS), replace=False)
-        names = [f"{random.choice(list(KINDS))}{number}" for number in numbers]
+        names = [f"{random.choice(kinds)}{number}" for number in numbers]
         studio = WareStudio(names, random)
         turns, spins = random.uniform(0, math.tau, len(names)), random.uniform(0.3, 0.7, len(names))
         ranks = np.arange(len(SPOTS) - 1)

@@ -12,6 +12,7 @@ from linkbot.vision.network import INPUTS, LAYERS
 
 SHIPPED_FEATURES = MODELS / "features.safetensors"
 _KIND = "features"
+_ARRAYS = ("palette", "identity", "outline", "prototypes", "form")
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Origin:
 
 
 def save_features(path: Path, features: Features, origin: Origin) -> None:
-    arrays = {"palette": features.palette, "identity": features.identity, "form": features.form}
+    arrays = {name: getattr(features, name) for name in _ARRAYS}
     for depth, (kernel, bias) in enumerate(features.weights):
         arrays |= {f"kernel{depth}": kernel, f"bias{depth}": bias}
     save_model(path, _KIND, origin, {name: array.astype(np.float32) for name, array in arrays.items()})
@@ -36,4 +37,4 @@ def load_features(path: Path) -> Features:
         (file.array(f"kernel{depth}", (out, widths[depth], size, size)), file.array(f"bias{depth}", (out,)))
         for depth, (out, size, _, _) in enumerate(LAYERS)
     ]
-    return Features(weights, file.array("palette"), file.array("identity"), file.array("form"))
+    return Features(weights, *map(file.array, _ARRAYS))

@@ -85,7 +85,9 @@ def _table_colour(seen: np.ndarray, on_table: np.ndarray) -> tuple[np.ndarray, t
     known, colours = terms[on_table], seen[on_table]
     off = colours - [np.percentile(colours[:, 0], 70), *np.median(colours[:, 1:], axis=0)]
     fit = np.zeros((6, 3))
-    for width in (0.15, 0.1, 0.08, 0.06):
+    for width in (0.12, 0.1, 0.08, 0.08):
+        # What is brighter than the surface counts for more, so that it does not sink into large shadows.
+        off[:, 0] *= np.where(off[:, 0] > 0, 0.5, 1.5)
         weights = np.exp(-(off**2).sum(axis=1, keepdims=True) / (2 * width**2)) + 1e-6
         fit = np.linalg.solve(
             (known * weights).T @ known + np.diag([0] + [0.05] * 5), known.T @ (colours * weights)
@@ -141,7 +143,7 @@ def _measure(
     girth = float(cv2.distanceTransform(mask, cv2.DIST_L2, 5).max() - 1) * field / CROP
     # A ball looks much like a disc that lies behind it, and to think it low is the worse mistake.
     size = float(extent[0] / 2), max(float(height), 1.7 * girth)
-    whole = bool(inner[pixels[:, 1], pixels[:, 0]].mean() > 0.9)
+    whole = bool(inner[pixels[:, 1], pixels[:, 0]].mean() > 0.85)
     return Blob(
         Glimpse(rgba, field, elevation), cv2.convexHull(outline), (float(x), float(y)), size, girth, whole
     )

@@ -9,34 +9,44 @@ from linkbot.vision.blobs import Glimpse
 from linkbot.vision.measures import colours, outlines, patterns
 from linkbot.vision.network import Weights
 
+_PROTOTYPE_WIDTH = 5.0
+
 
 @dataclass(frozen=True, eq=False)
 class Look:
     identity: np.ndarray  # a unit vector; the product of two is their likeness
-    form: np.ndarray  # its shape without its colours, in units of how much one object's views differ
+    form: np.ndarray  # what it shares with its kind, in units of how much things of one kind differ
 
 
 @dataclass(frozen=True, eq=False)
 class Features:
     weights: Weights
     palette: np.ndarray
-    # Linear maps from the measures, with the offset as their last row.
+    # Linear maps have their offset as their last row.
     identity: np.ndarray
+    outline: np.ndarray  # a map, into the space of the prototypes
+    prototypes: np.ndarray  # typical outlines
     form: np.ndarray
 
     def describe(self, glimpses: Sequence[Glimpse]) -> list[Look]:
         if not glimpses:
             return []
-        for_identity, for_form = measure(glimpses, self.weights, self.palette)
-        return list(map(Look, unit(project(for_identity, self.identity)), project(for_form, self.form)))
+        pattern, outline = patterns(glimpses, self.weights), outlines(glimpses)
+        identities = project(for_identity(colours(glimpses, self.palette), pattern, outline), self.identity)
+        forms = project(for_form(pattern, outline, self.outline, self.prototypes), self.form)
+        return list(map(Look, unit(identities), forms))
 
 
-def measure(
-    glimpses: Sequence[Glimpse], weights: Weights, palette: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """What goes into an identity, and what into a form."""
-    pattern, outline = patterns(glimpses, weights), outlines(glimpses)
-    return np.hstack([colours(glimpses, palette), 0.7 * pattern, 0.7 * outline]), outline
+def for_identity(colour: np.ndarray, pattern: np.ndarray, outline: np.ndarray) -> np.ndarray:
+    return np.hstack([colour, 0.7 * pattern, 0.7 * outline])
+
+
+def for_form(
+    pattern: np.ndarray, outline: np.ndarray, mapping: np.ndarray, prototypes: np.ndarray
+) -> np.ndarray:
+    """Nearness to prototypes lets a linear map join views as unlike as a bottle's side and its top."""
+    apart = ((project(outline, mapping)[:, None] - prototypes) ** 2).sum(axis=-1)
+    return np.hstack([outline, np.exp(-apart / (2 * _PROTOTYPE_WIDTH**2)), pattern])
 
 
 def project(measures: np.ndarray, mapping: np.ndarray) -> np.ndarray:

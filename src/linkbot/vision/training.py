@@ -4,17 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 import scipy.linalg
+from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.cluster.vq import kmeans2
 
 from linkbot.vision.blobs import Glimpse
-from linkbot.vision.features import Features, measure
-from linkbot.vision.measures import COLOUR_BLUR, shares, tints
+from linkbot.vision.features import Features, for_form, for_identity, project
+from linkbot.vision.measures import COLOUR_BLUR, colours, outlines, patterns, shares, tints
 from linkbot.vision.network import Weights, cells
 
 Tracks = Sequence[Sequence[Glimpse]]
 
 _PAINTS, _PALETTE = 32, 96  # colours to colourise with, and to tell objects by
-_IDENTITY, _FORM = (48, 0.3), (7, 0.003)  # each one's dimensions, and the caution of its fit
+_PROTOTYPES, _GROUPS, _REGROUPINGS = 100, 16, 2
+_OUTLINE, _FORM = (10, 0.003), (7, 0.003)  # each one's dimensions, and the caution of its fit
 
 
 def train_features(tracks: Tracks, steps: int, seed: int, start: Features | None = None) -> Features:
@@ -24,21 +26,33 @@ def train_features(tracks: Tracks, steps: int, seed: int, start: Features | None
     crops = np.array([glimpse.rgba for track in tracks for glimpse in track])
     paints = shares(tints(cells(crops)), _commonest(crops, _PAINTS, seed), COLOUR_BLUR).astype(np.float16)
     weights = train_network(crops, paints, numbered(tracks), steps, seed, start and start.weights)
-    return fit_features(tracks, weights, _commonest(crops, _PALETTE, seed))
+    return fit_features(tracks, weights, _commonest(crops, _PALETTE, seed), seed)
 
 
-def fit_features(tracks: Tracks, weights: Weights, palette: np.ndarray) -> Features:
-    for_identity, for_form = measure([glimpse for track in tracks for glimpse in track], weights, palette)
-    return Features(weights, palette, steadiest(for_identity, tracks), steadiest(for_form, tracks, *_FORM))
+def fit_features(tracks: Tracks, weights: Weights, palette: np.ndarray, seed: int) -> Features:
+    glimpses, views = [glimpse for track in tracks for glimpse in track], numbered(tracks)
+    pattern, outline = patterns(glimpses, weights), outlines(glimpses)
+    identity = steadiest(for_identity(colours(glimpses, palette), pattern, outline), views)
+    mapping = steadiest(outline, views, *_OUTLINE)
+    steady = project(outline, mapping)
+    prototypes = kmeans2(steady, min(_PROTOTYPES, len(tracks)), minit="points", seed=seed)[0]
+    # Tracks of like outline are grouped, and a form is what stays the same within such a group.
+    measures, forms = for_form(pattern, outline, mapping, prototypes), steady[:, -_FORM[0] :]
+    for _ in range(_REGROUPINGS):
+        groups = fcluster(
+            linkage([forms[track].mean(axis=0) for track in views], "ward"), _GROUPS, "maxclust"
+        )
+        of_view = np.repeat(groups, [len(track) for track in views])
+        form = steadiest(measures, [np.flatnonzero(of_view == group) for group in set(groups)], *_FORM)
+        forms = project(measures, form)
+    return Features(weights, palette, identity, mapping, prototypes, form)
 
 
 def steadiest(
-    measures: np.ndarray, tracks: Tracks, dimensions: int = _IDENTITY[0], caution: float = _IDENTITY[1]
+    measures: np.ndarray, groups: Sequence[np.ndarray], dimensions: int = 48, caution: float = 0.3
 ) -> np.ndarray:
-    """The map onto the directions that differ most between tracks and least along them."""
-    along = np.cov(
-        np.concatenate([measures[track] - measures[track].mean(axis=0) for track in numbered(tracks)]).T
-    )
+    """The map onto the directions that differ most between groups of rows, and least within them."""
+    along = np.cov(np.concatenate([measures[rows] - measures[rows].mean(axis=0) for rows in groups]).T)
     along += caution * np.trace(along) / len(along) * np.eye(len(along))
     directions = scipy.linalg.eigh(np.cov(measures.T), along)[1][:, -dimensions:]
     return np.vstack([directions, -measures.mean(axis=0) @ directions]).astype(np.float32)
