@@ -25,7 +25,8 @@ class SimulatedUser:
         self._simulation, self._referee, self._tongue, self._random = simulation, referee, tongue, random
         self._wording = load_wording(simulation.setup.robot.scene)
         self._reply = ""
-        self._said: tuple[Words, Sequence[Act]] = ((), ())  # the last sentence, and what it meant
+        self._spoken: Words = ()
+        self._said: tuple[Words, Sequence[Act]] = ((), ())  # the last exchange's sentence, and what it meant
         simulation.lockstep.tap("events", self._on_event)
 
     def __call__(self, task: Task) -> None:
@@ -77,11 +78,7 @@ class SimulatedUser:
     def _answer(self, acts: Sequence[Act]) -> str:
         turn, question = self._simulation.turn, self._reply
         if turn == "confirming":
-            # A lesson is read back, with the sentence in quotes.
-            *quoted, meaning = question.split('"')[1:] or [question]
-            true = not quoted or self._said == (split_words(quoted[0]), list(acts))
-            names = self._simulation.setup.layout.names
-            return "yes" if true and self._wording.means(meaning, acts, names) else "no"
+            return "yes" if self._is_true(question, acts) else "no"
         if turn == "asking":
             known = [
                 word
@@ -91,6 +88,17 @@ class SimulatedUser:
             ]
             return known[0] if known else "never mind"
         return {"ready": "", "acting": "", "holding": "resume"}.get(turn, "never mind")
+
+    def _is_true(self, question: str, acts: Sequence[Act]) -> bool:
+        """The robot reads back a meaning, a "sentence" that it is unsure of, or a lesson with both."""
+        *quoted, meaning = question.split('"')[1:] or [question]
+        if quoted and not split_words(meaning):
+            if split_words(quoted[0]) == self._spoken:
+                return True
+            meaning = quoted[0]
+        elif quoted and self._said != (split_words(quoted[0]), list(acts)):
+            return False
+        return bool(acts) and self._wording.means(meaning, acts, self._simulation.setup.layout.names)
 
     def _ask(self, question: str, name: str) -> None:
         for _ in range(ATTEMPTS):
@@ -115,7 +123,7 @@ class SimulatedUser:
 
     def _say(self, sentence: str) -> float:
         self._simulation.lockstep.run(_PAUSE)
-        self._reply = ""
+        self._reply, self._spoken = "", split_words(sentence)
         self._referee.note_speech(sentence)
         return self._tongue(sentence)
 
