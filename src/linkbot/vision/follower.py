@@ -85,7 +85,7 @@ class Follower:
         inside = np.zeros(view.shape, np.uint8)
         cv2.fillConvexPoly(inside, self._outline(thing, view), (1,))
         pixels = rgb[(cv2.erode(inside, np.ones((7, 7))) > 0) & ~view.arms]
-        if thing.clutter or not len(pixels):
+        if thing.clutter or not thing.colour or not len(pixels):
             return False
         hue, saturation, _ = cv2.cvtColor(pixels[None].astype(np.float32), cv2.COLOR_RGB2HSV)[0].T
         turn = (hue - thing.hue + 180) % 360 - 180

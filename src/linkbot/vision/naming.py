@@ -14,7 +14,7 @@ _SEEN = (25.0, 2.5)  # how far a form's measures reach, and their blur
 _FELT = (0.3, 0.04)  # the same for the fingers, in radians
 _SAID = 8.0  # tokens that a noun counts for
 _SURE = 0.55  # the least share of the likeliest noun
-_STRANGE = 6.5  # a form that is further than this from every one so named is of another kind
+_STRANGE = 5.0  # a form that is further than this from every one so named is of another kind
 
 
 class Naming:
