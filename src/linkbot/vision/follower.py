@@ -10,6 +10,7 @@ import numpy as np
 from linkbot.body.layout import Layout
 from linkbot.values.scene import Point, SceneObject
 from linkbot.vision.blobs import Blob, find_blobs
+from linkbot.vision.blocks import covered_by, true_blocks
 from linkbot.vision.features import Look
 from linkbot.vision.recogniser import Recogniser, Verdict
 from linkbot.vision.view import View
@@ -17,7 +18,6 @@ from linkbot.vision.view import View
 _STILL = 0.02  # metres; a thing that is nearer than this to where it was has not been moved
 _STEP = 0.06  # metres that a thing is followed from one image to the next
 _LOST = 1.0  # seconds for which a thing that flickers out is not new when it comes back
-_PLAIN, _SAME_HUE = 0.85, 12  # a block has this share of its pixels within these degrees of its hue
 _HAND_FITS = (0.85, 1.2), (0.75, 1.4)  # radius and height, as shares of a block's
 
 
@@ -35,16 +35,16 @@ class Follower:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self.followed: list[Followed] = []
+        self._blocks: list[SceneObject] = []
 
     def update(
         self, rgb: np.ndarray, view: View, seen: Sequence[SceneObject], recogniser: Recogniser, now: float
     ) -> list[SceneObject]:
         """The things in this image, and those of `seen` that are not just coloured parts of them."""
-        blocks = [thing for thing in seen if self._is_block(thing, rgb, view)]
-        covered = np.zeros(view.shape, np.uint8)
-        for block in blocks:
-            cv2.fillConvexPoly(covered, self._outline(block, view), (1,))
-        blobs = list(find_blobs(rgb, view, self._layout.table, cv2.dilate(covered, np.ones((5, 5))) > 0))
+        shape = self._layout.thing
+        self._blocks = blocks = true_blocks(seen, self._blocks, rgb, view, self._layout)
+        covered = cv2.dilate(covered_by(blocks, shape, view), np.ones((5, 5))) > 0
+        blobs = list(find_blobs(rgb, view, self._layout.table, covered))
         whole = [blob for blob in blobs if blob.whole]
         looks = recogniser.features.describe([blob.glimpse for blob in whole])
         before = [self._last_near(blob) for blob in whole]
@@ -74,23 +74,6 @@ class Follower:
         fits = all(low <= share <= high for share, (low, high) in zip(shares, _HAND_FITS, strict=True))
         thing = replace(self._layout.standing(name, *blob.spot), size=blob.size, clutter=not fits)
         return self._layout.moved(thing, *blob.spot)
-
-    def _outline(self, block: SceneObject, view: View) -> np.ndarray:
-        return view.outline(np.array(block.position), self._layout.thing).astype(np.int32)
-
-    def _is_block(self, thing: SceneObject, rgb: np.ndarray, view: View) -> bool:
-        """A patch of colour may be part of a pattern. A block is of that colour all over."""
-        if thing.name in self._layout.markers:
-            return True
-        inside = np.zeros(view.shape, np.uint8)
-        cv2.fillConvexPoly(inside, self._outline(thing, view), (1,))
-        pixels = rgb[(cv2.erode(inside, np.ones((7, 7))) > 0) & ~view.arms]
-        if thing.clutter or not thing.colour or not len(pixels):
-            return False
-        hue, saturation, _ = cv2.cvtColor(pixels[None].astype(np.float32), cv2.COLOR_RGB2HSV)[0].T
-        turn = (hue - thing.hue + 180) % 360 - 180
-        plain = (np.abs(turn - np.median(turn)) < _SAME_HUE) & (saturation > 0.75 * np.median(saturation))
-        return bool(np.median(saturation) > 0.4 and plain.mean() > _PLAIN)
 
 
 def _moved_at(old: Followed | None, blob: Blob, now: float) -> float:
