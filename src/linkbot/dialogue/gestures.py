@@ -138,4 +138,4 @@ class Gestures(Ability):
         self.talk.say("I forgot your gestures. The stick moves my right hand.")
 
     def _order(self, kind: str, **fields: str) -> None:
-        self.tell("stick_order", kind, self.talk.now, **fields)
+        self.tell("stick_order", kind, self.talk.now, 0, **fields)
