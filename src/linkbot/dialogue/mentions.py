@@ -1,6 +1,7 @@
 """Reads commands that name shown objects. The grammar sees a block's name in each one's place."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from linkbot.dialogue.grounding import Grounding
@@ -16,7 +17,7 @@ def read_mentions(
 ) -> Reading | None:
     """None unless this is a command for the arms that names a shown object, or its kind."""
     nouns = {name[-1] for name in names}
-    known = {(article, noun): noun for noun in nouns for article in ARTICLES}
+    known: dict[Words, str] = {(article, noun): noun for noun in nouns for article in ARTICLES}
     known |= {name: scene_name(name) for name in names if is_particular(name)}
     spare = [marker for marker in grounding.layout.markers if marker not in words]
     stand_ins: dict[str, str] = {}
@@ -37,7 +38,12 @@ def read_mentions(
         rest = rest[len(mention) or 1 :]
     if not stand_ins:
         return None
-    reading = reader.read(tuple(plain))
+    try:
+        reading = reader.read(tuple(plain))
+    except RefusalError:
+        with suppress(RefusalError):  # a grammar of the user's own may know "mug", and no block
+            return reader.read(words)
+        raise
     if not all(map(grounding.can_do, reading.meaning.predicates)):
         return None
     if stranger:

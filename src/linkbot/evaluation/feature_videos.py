@@ -18,6 +18,7 @@ from linkbot.vision.view import View
 from linkbot.vision.watcher import Watcher, resized
 
 _IMAGE_GAP = 0.17  # seconds
+_HANDLING = 20  # images for which a hand may hide an object
 _FEWEST_TRACKS, _MOST_TRACKS, _MOST_VIEWS = 8, 1000, 20
 _HELD_OUT = 4  # one track in so many
 
@@ -42,7 +43,9 @@ def bag_tracks(path: Path, topics: Mapping[str, str], profile: str) -> Tracks:
                     rgb = resized(value.rgb, robot.camera.size[0])
                     yield rgb, watcher.view(rgb, watcher.pose_at(value.stamp or at))
 
-        return [track[:: 1 + len(track) // _MOST_VIEWS] for track in follow(frames(), layout.table)]
+        return [
+            track[:: 1 + len(track) // _MOST_VIEWS] for track in follow(frames(), layout.table, _HANDLING)
+        ]
 
 
 def adapt(start: Features, own: Tracks, clips: int, steps: int, seed: int) -> tuple[Features, float, float]:

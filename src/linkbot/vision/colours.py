@@ -112,7 +112,8 @@ def _patches(rgb: np.ndarray, table: np.ndarray) -> Iterator[tuple[np.ndarray, f
     x, y, across, down = cv2.boundingRect(cv2.dilate(coloured.astype(np.uint8), _NEIGHBOURS))
     if not across:
         return
-    hue, coloured, smooth = (image[y : y + down, x : x + across] for image in (hue, coloured, smooth))
+    around = np.s_[y : y + down, x : x + across]
+    hue, coloured, smooth = hue[around], coloured[around], smooth[around]
     cos, sin = cv2.polarToCart(np.ones_like(hue), hue, angleInDegrees=True)
     turn = cv2.magnitude(*(cv2.morphologyEx(wave, cv2.MORPH_GRADIENT, _NEIGHBOURS) for wave in (cos, sin)))
     mask = cv2.morphologyEx((coloured & (turn < 2 * _HUE_EDGE)).astype(np.uint8), cv2.MORPH_OPEN, _NEIGHBOURS)
@@ -124,7 +125,7 @@ def _patches(rgb: np.ndarray, table: np.ndarray) -> Iterator[tuple[np.ndarray, f
         outlines, _ = cv2.findContours(
             inside.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(x + left, y + top)
         )
-        unclipped = inside & (cv2.inRange(smooth[box], (0, 0, 0), (_CLIPPED,) * 3) > 0)
+        unclipped = inside & (cv2.inRange(smooth[box], np.zeros(3), np.full(3, float(_CLIPPED))) > 0)
         sound = np.count_nonzero(unclipped) > 0.25 * np.count_nonzero(inside)
         used = unclipped if sound else inside
         mean = math.degrees(math.atan2(sin[box][used].sum(), cos[box][used].sum())) % 360

@@ -48,7 +48,7 @@ class Follower:
         whole = [blob for blob in blobs if blob.whole]
         looks = recogniser.features.describe([blob.glimpse for blob in whole])
         before = [self._last_near(blob) for blob in whole]
-        verdicts = recogniser.judge(looks, [old and old.verdict.shown for old in before])
+        verdicts = recogniser.judge(looks, [old.verdict.shown if old else None for old in before])
         fresh = [
             Followed(self._placed(blob, verdict.name), blob, look, verdict, _moved_at(old, blob, now), now)
             for blob, look, verdict, old in zip(whole, looks, verdicts, before, strict=True)

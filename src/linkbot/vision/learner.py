@@ -8,7 +8,7 @@ import numpy as np
 
 from linkbot.body.description import Robot
 from linkbot.body.layout import Layout
-from linkbot.values.episode import Floats
+from linkbot.values.episode import Floats, pose_gap
 from linkbot.values.errors import LinkbotError, RefusalError
 from linkbot.values.event import Event
 from linkbot.values.object_names import UNKNOWN, is_particular, one_of
@@ -23,6 +23,7 @@ from linkbot.vision.watcher import Watcher, resized
 
 _JUST_NOW = 20.0  # seconds for which the thing last put down is "this"
 _TOGETHER = 1.0  # seconds; things that came closer in time than this came together
+_STILL = 0.05  # radians
 _FEELS = 5  # readings of the fingers on a thing
 
 Reply = tuple[str, dict[str, str]]
@@ -40,6 +41,7 @@ class Learner(Watcher):
         self._shelf, self._frozen, self._follower = shelf, frozen, Follower(layout)
         self.shown = shelf.load()
         self._awake = awake or bool(self.shown)
+        self._still = (robot.rest_pose, -math.inf)  # the robot's pose, and since when
         self._request: Event | None = None
         self._replies: list[Event | None] = []
         self._in_hand: dict[str, tuple[Followed | None, list[Floats]]] = {}
@@ -73,6 +75,8 @@ class Learner(Watcher):
         if not self._awake:
             return seen
         self._feel(pose)
+        if pose_gap(pose, self._still[0]) > _STILL:
+            self._still = (pose, self._looked_at)
         rgb = resized(rgb, self._robot.camera.size[0])
         return self._follower.update(rgb, self.view(rgb, pose), seen, self.recogniser, self._looked_at)
 
@@ -124,7 +128,8 @@ class Learner(Watcher):
                 "I see nothing to go by. Please put it on the table, clear of everything else."
             )
         last = max(one.moved_at for one in things)
-        latest = [one for one in things if last - one.moved_at < _TOGETHER and now - last < _JUST_NOW]
+        by_user = self._still[1] < last and now - last < _JUST_NOW  # not what the robot itself has moved
+        latest = [one for one in things if by_user and last - one.moved_at < _TOGETHER]
         strangers = [one for one in things if not one.verdict.shown]
         for choice in (things, latest, strangers):
             if len(choice) == 1:

@@ -10,7 +10,7 @@ from linkbot.vision.blobs import CROP, Glimpse, opposed
 from linkbot.vision.network import Weights, cells, features
 
 COLOUR_BLUR = 0.12
-_SHADE = np.float32([0.35, 1, 1])  # brightness counts for less than tint, as it changes with the light
+_SHADE = np.array([0.35, 1, 1], np.float32)  # brightness changes with the light, so it counts for less
 _AROUND = np.array([(math.sin(angle), math.cos(angle)) for angle in np.arange(32) * math.tau / 32])
 _UNIT = 0.03  # metres
 _BATCH = 32

@@ -14,22 +14,30 @@ _LEAST_CHANGE = 3.0  # of 255; a view that differs less from the last adds nothi
 _SHORTEST = 3  # views
 
 
-def follow(video: Iterable[tuple[np.ndarray, View]], table: Table) -> list[list[Glimpse]]:
-    """A track ends where it is unclear which blob continues it."""
+def follow(video: Iterable[tuple[np.ndarray, View]], table: Table, patience: int = 0) -> list[list[Glimpse]]:
+    """A track ends where it is unclear which blob continues it.
+
+    It outlasts `patience` frames without its blob, as while a hand turns the object.
+    """
     tracks: list[list[Glimpse]] = []
-    running: list[tuple[Blob, list[Glimpse]]] = []
-    for rgb, view in video:
+    running: list[tuple[Blob, list[Glimpse], int]] = []  # with the frame that each was last seen in
+    for frame, (rgb, view) in enumerate(video):
         blobs = [blob for blob in find_blobs(rgb, view, table) if blob.whole]
-        before, running = running, []
+        before = running
+        running = [
+            (old, track, seen)
+            for old, track, seen in before
+            if frame - seen <= patience and not any(_continues(old, blob) for blob in blobs)
+        ]
         for blob in blobs:
-            near = [(old, track) for old, track in before if _continues(old, blob)]
+            near = [(old, track) for old, track, _ in before if _continues(old, blob)]
             if len(near) == 1 and sum(_continues(near[0][0], other) for other in blobs) == 1:
                 track = near[0][1]
             else:
                 tracks.append(track := [])
             if not track or np.abs(track[-1].rgba - blob.glimpse.rgba.astype(float)).mean() > _LEAST_CHANGE:
                 track.append(blob.glimpse)
-            running.append((blob, track))
+            running.append((blob, track, frame))
     return [track for track in tracks if len(track) >= _SHORTEST]
 
 

@@ -26,7 +26,7 @@ def train_features(tracks: Tracks, steps: int, seed: int, start: Features | None
 
     crops = np.array([glimpse.rgba for track in tracks for glimpse in track])
     paints = shares(tints(cells(crops)), _commonest(crops, _PAINTS, seed), COLOUR_BLUR).astype(np.float16)
-    weights = train_network(crops, paints, _numbered(tracks), steps, seed, start and start.weights)
+    weights = train_network(crops, paints, _numbered(tracks), steps, seed, start.weights if start else None)
     return fit_features(tracks, weights, _commonest(crops, _PALETTE, seed), seed)
 
 
