@@ -51,6 +51,10 @@ class Cutter:
             self._readings.clear()
         if not np.isfinite(pose).all() or (self._readings and stamp <= self._readings[-1][0]):
             return None
+        if self._readings and stamp > self._readings[-1][0] + LONGEST:  # the clock was set, or a pause
+            motion = self.flush()
+            self._readings.clear()
+            return motion
         self._readings.append((stamp, pose))
         if len(self._readings) == 1 or pose_gap(pose, self._still[1]) > _ASTIR:
             self._still = (stamp, pose)
