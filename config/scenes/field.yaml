@@ -5,6 +5,6 @@ places: {}
 place_tolerance: 0
 
 # The ball. It starts in the robot's hand, and nothing else can be put on the ground.
-thing: {noun: ball, radius: 0.025, height: 0.05, colour_height: 0.025, mass: 0.04}
+thing: {noun: ball, radius: 0.025, height: 0.05, colour_height: 0.025, mass: 0.01}
 default: []
 colours: {}

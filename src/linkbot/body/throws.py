@@ -13,7 +13,7 @@ _RATE = 100  # rows a second
 _WIND_UP, _RETURN = 0.6, 0.8  # seconds, whatever the speed
 _BACK, _FORWARD = 0.05, -1.5  # the shoulder's angle at each end of the swing
 _BEND = 0.5  # of the elbow, during the swing
-_OPEN = -0.4
+_OPEN = -0.7
 _LETTING_GO = (0.45, 0.85)  # the part of the swing's time in which the hand opens
 _TURNING, _STAYING = 0.7, 0.3  # seconds
 
