@@ -7,6 +7,7 @@ Settings were chosen on seeds from 100 up.
 """
 
 import argparse
+import itertools
 import tempfile
 import time
 from collections import defaultdict
@@ -90,10 +91,13 @@ def both_words_at_once(shown, seed):
 
 
 def replayed(referee, moves, folder):
-    """A motion as the robot performs it, from rest and back, kept within its joints' limits."""
+    """A motion as the robot performs it, from rest and back, kept within the guard's ranges and speed."""
     robot, file = referee.simulation, folder / "motion.csv"
     low, high = np.array([robot.setup.robot.joints[i].range for i in robot.setup.robot.columns(JOINTS)]).T
     poses = np.vstack([REST, np.clip(moves.poses[1:], low + 1e-3, high - 1e-3), REST])
+    stride = 0.99 * robot.setup.robot.limits.speed * np.diff(moves.times).min()
+    for before, pose in itertools.pairwise(poses[:-1]):
+        np.clip(pose, before - stride, before + stride, out=pose)
     write_episode(file, Episode("", (), Motion(JOINTS, np.append(moves.times, moves.times[-1] + 1), poses)))
     outcomes = []
     robot.lockstep.tap("outcome", outcomes.append)

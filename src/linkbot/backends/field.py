@@ -67,6 +67,7 @@ class Groundsman(Part):
         self._simulator = simulator
         self._random = np.random.default_rng(0)
         self._instruction = 0
+        self._landed = False
         self._set_up()
 
     def on_field(self, request: str, now: float) -> None:

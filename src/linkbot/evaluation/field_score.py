@@ -75,7 +75,8 @@ class Referee(Part):
 
     def _watch(self, act: Callable[[], object]) -> list[Floats]:
         self.simulation.lockstep.run(0.5)
-        self._states = states = []
+        states: list[Floats] = []
+        self._states = states
         act()
         self.simulation.lockstep.run(0.3)
         self._states = None

@@ -45,7 +45,8 @@ def _windows(random: np.random.Generator) -> Iterator[Window]:
         Kinematics(robot, load_layout(robot.scene).table),
         robot.columns(spatial.SENSED_JOINTS),
     )
-    angles = random.uniform(*np.array([robot.joints[column].range for column in columns]).T, (_POSES, 2))
+    low, high = np.array([robot.joints[column].range for column in columns]).T
+    angles = random.uniform(low, high, (_POSES, 2))
     cameras, pose = np.empty((_POSES, 3)), robot.rest_pose
     for camera, pose[columns] in zip(cameras, angles, strict=True):
         origin, axes = kinematics.camera(pose)

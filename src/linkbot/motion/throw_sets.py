@@ -5,6 +5,7 @@ import numpy as np
 from linkbot.body.throws import TURNS, throw, turn
 from linkbot.motion.settings import TrainingSettings
 from linkbot.values.episode import Episode, Motion
+from linkbot.values.words import Words
 
 SETTINGS = TrainingSettings(tick=0.03, updates=1500, analogies=False)  # the paper's tick
 SLOW_SPEEDS = np.geomspace(1.5, 3, 8)  # radians a second
@@ -37,7 +38,7 @@ def shown_throws(seed: int) -> list[Episode]:
 
 def ideal_throws() -> list[Episode]:
     """The teacher's own motion for each sentence, shown or not. These are only for scoring."""
-    motions = {(side,): turn(side) for side in TURNS}
+    motions: dict[Words, Motion] = {(side,): turn(side) for side in TURNS}
     for side in ("", *TURNS):
         for adverb, pace in (("", 1), ("fast", FAST)):
             motions[tuple(f"throw {side} {adverb}".split())] = throw(pace * USUAL_SPEED, side)
