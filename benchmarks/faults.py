@@ -110,8 +110,10 @@ def judge(drill, name, fault, holds, told):
         "did not resume": not result.resumed,
     }
     verdict = ", ".join(miss for miss, missed in misses.items() if missed) or "ok"
-    outcome = f"held after {result.held_after:.2f} s" if held else "finished"
-    print(f"{name:36} {outcome:18} all well after {result.well_after:4.1f} s   {verdict}", flush=True)
+    outcome = (
+        f"held after {result.held_after:.2f} s" if held else f"finished, pause {result.longest_pause:.2f} s"
+    )
+    print(f"{name:36} {outcome:24} all well after {result.well_after:4.1f} s   {verdict}", flush=True)
     if verdict != "ok":
         print(result.told, flush=True)
     return verdict == "ok"

@@ -36,6 +36,7 @@ class Result:
     held_after: float | None  # seconds from the fault to the last command; None if the motion finished
     told: str  # all that the terminal showed
     largest_step: float  # between two commands, in seconds at the guard's top speed
+    longest_pause: float  # seconds between two commands
     well_after: float  # seconds from the fault until every node was well again
     resumed: bool  # the lesson was then carried out
 
@@ -79,7 +80,8 @@ class Drill:
         answer = self.client.say("smack red fast")
         resumed = "done" in kinds(answer) and field(answer, "meaning", "text") == ["hit red fast"]
         held_after = max(0.0, sent[-1].stamp - struck) if held else None
-        return Result(held_after, told, steps.max() / self._top_speed, well - struck, resumed)
+        pause = np.diff([one.stamp for one in sent], prepend=sent[0].stamp).max()
+        return Result(held_after, told, steps.max() / self._top_speed, pause, well - struck, resumed)
 
     def settle(self):
         def ready():

@@ -145,14 +145,12 @@ class PartNode(Node):
             fault = "use_sim_time is set, and nothing is published on /clock."
         elif not fault and (lonely := self._unjoined()):
             fault = f"No node is at the other end of {', '.join(lonely)}."
-        notices = [part.notice(now) for part in self.parts]
-        notice = " ".join(filter(None, [*notices, self._post.notice * (self.get_name() == "bridge")]))
-        if mismatch := self._mismatch():
-            fault, notice = fault and mismatch, mismatch
-        level, message = (
-            (Level.ERROR, fault) if fault else (Level.WARN, notice) if notice else (Level.OK, "Working.")
-        )
-        self.send("diagnostics", [Health(now, self.get_fully_qualified_name(), level, message)])
+        notices = [*(part.notice(now) for part in self.parts), self._mismatch()]
+        if self.get_name() == "bridge":  # every node sees a jump of the clock, and one telling is enough
+            notices.append(self._post.notice)
+        message = " ".join(filter(None, [fault, *notices]))
+        level = Level.ERROR if fault else Level.WARN if message else Level.OK
+        self.send("diagnostics", [Health(now, self.get_fully_qualified_name(), level, message or "Working.")])
         # Quick reports while there is a fault let the user start the moment that it clears.
         self._health_timer.timer_period_ns = (_FAULT_PERIOD if fault else _HEALTH_PERIOD) * 1e9
 
