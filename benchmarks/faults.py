@@ -1,13 +1,14 @@
 """Every fault in mid-motion, against real processes. Run it under tests/loopback.
 
-It mounts a small tmpfs for the disk that fills. The clock that jumps is libfaketime's (Debian's
-`libfaketime`), in the stack's processes alone. `--nao` uses the stand-in NAO of tests/contract.
+It mounts a small tmpfs for the disk that fills. The clock jumps in the stack's processes alone,
+through wrong_clock.c, which needs `cc`. `--nao` uses the stand-in NAO of tests/contract.
 """
 
 import argparse
 import contextlib
 import os
 import random
+import struct
 import subprocess
 import sys
 import tempfile
@@ -76,27 +77,19 @@ def fill(disk):
     return fault
 
 
-def set_clock(file, offset):
+def set_clock(file, error):
     def fault(drill):
-        file.with_suffix(".new").write_text(f"{offset:+d}\n")
-        file.with_suffix(".new").replace(file)
+        with file.open("r+b") as shared:
+            shared.write(struct.pack("q", error))
 
     return fault
 
 
 def faked_clock(file):
-    library = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
-    if not library:
-        sys.exit("Install libfaketime, or leave out the clock with --only.")
-    file.write_text("+0\n")
-    settings = {"TIMESTAMP_FILE": str(file), "NO_CACHE": "1", "DONT_FAKE_MONOTONIC": "1"}
-    # libfaketime 0.9.10 breaks the call behind Python's own sleep.
-    sleep = "import select, time\ntime.sleep = lambda seconds: select.select([], [], [], seconds)\n"
-    file.with_name("sitecustomize.py").write_text(sleep)
-    path = os.pathsep.join([str(file.parent), os.environ["PYTHONPATH"]])
-    return {"LD_PRELOAD": str(library), "PYTHONPATH": path} | {
-        f"FAKETIME_{name}": value for name, value in settings.items()
-    }
+    library, source = file.with_suffix(".so"), Path(__file__).with_name("wrong_clock.c")
+    subprocess.run(["cc", "-shared", "-fPIC", "-O2", "-o", library, source], check=True)
+    file.write_bytes(bytes(8))
+    return {"LD_PRELOAD": str(library), "CLOCK_ERROR": str(file)}
 
 
 def judge(drill, name, fault, holds, told):
@@ -148,6 +141,7 @@ def main(folder, running):
     jumps = [
         ("set the clock an hour ahead", set_clock(clock, 3600), False, "3600 s ahead"),
         ("set the clock two hours back", set_clock(clock, -3600), False, "7200 s back"),
+        ("kill vision after the clock jumped", drills.kill("vision"), False, "starting again"),
     ]
     passed = []
     extras = ["--console", "--record", str(folder / "bag")]

@@ -38,7 +38,7 @@ class Result:
     largest_step: float  # between two commands, in seconds at the guard's top speed
     longest_pause: float  # seconds between two commands
     well_after: float  # seconds from the fault until every node was well again
-    resumed: bool  # the lesson was then carried out
+    resumed: bool  # the taught sentence then moved the arm again
 
 
 class Drill:
@@ -46,6 +46,7 @@ class Drill:
         self.stack, self.client = stack, client
         self.turns, self.arm, self.commands = map(client.watch, ("dialogue", "arm", "joint_commands"))
         self.health = client.watch("diagnostics")
+        self._under_way = False
         self._top_speed = load_robot("nao").limits.speed
 
     def wait(self, condition, what):
@@ -61,9 +62,8 @@ class Drill:
 
     def run(self, fault):
         """`fault(drill)` returns when its cause is gone, or when the stack is left to mend it."""
-        self.settle()
+        self._under_way = self._under_way or self._begin()
         nodes = set(self.stack.nodes())
-        self.client.say("hit green fast", until=["moving"])
         time.sleep(0.4)
         events, lines, commands = len(self.client.events), len(self.stack.lines), len(self.commands)
         struck = time.time()
@@ -76,14 +76,18 @@ class Drill:
         sent = self.commands[commands - 1 :]
         steps = np.abs(np.diff([one.angles for one in sent], axis=0, prepend=sent[0].angles[None]))
         told = " ".join([*self.stack.lines[lines:], said(self.client.events[events:])])
-        self.settle()
-        answer = self.client.say("smack red fast")
-        resumed = "done" in kinds(answer) and field(answer, "meaning", "text") == ["hit red fast"]
+        resumed = self._under_way = self._begin()  # and the next fault strikes this motion
         held_after = max(0.0, sent[-1].stamp - struck) if held else None
-        pause = np.diff([one.stamp for one in sent], prepend=sent[0].stamp).max()
+        gaps = np.diff([one.stamp for one in sent], prepend=sent[0].stamp)
+        pause = gaps[gaps < _PATIENCE].max()  # any longer is a jump of the clock
         return Result(held_after, told, steps.max() / self._top_speed, pause, well - struck, resumed)
 
-    def settle(self):
+    def _begin(self):
+        self._settle()
+        answer = self.client.say("smack red fast", until=["moving", "refused", "stopped"])
+        return "moving" in kinds(answer) and field(answer, "meaning", "text") == ["hit red fast"]
+
+    def _settle(self):
         def ready():
             if self.arm and self.arm[-1].kind == "latched":
                 self.client.send("heard", "resume")

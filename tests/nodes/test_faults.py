@@ -42,6 +42,7 @@ def test_one_stack_outlives_a_killed_bridge_an_unplugged_microphone_and_a_frozen
             assert result.held_after is not None
             assert result.largest_step <= LONGEST_STEP + 1e-6
             assert result.resumed
+        drill.shows("touched  red")
         assert stack.nodes()["language_core"] == core
         assert "FASTDDS_DEFAULT_PROFILES_FILE" not in os.environ
 

@@ -1,5 +1,6 @@
 """Runs one node: `python -m linkbot.nodes NAME --ros-args ...`."""
 
+import contextlib
 import ctypes
 import gc
 import os
@@ -7,10 +8,12 @@ import platform
 import signal
 import struct
 import sys
+import threading
 import time
 from pathlib import Path
 
 import rclpy
+from rclpy.exceptions import InvalidHandle
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.experimental import EventsExecutor
 from rclpy.signals import SignalHandlerOptions
@@ -26,6 +29,20 @@ def _wake_ahead_of_others() -> None:
     if sched_setattr := {"x86_64": 314, "aarch64": 274}.get(platform.machine()):
         request = struct.pack("IIQiIQQQ", 48, 0, 0, os.nice(0), 0, 100_000, 0, 0)
         ctypes.CDLL(None).syscall(sched_setattr, 0, request, 0)
+
+
+def _keep_timers_going(node: PartNode) -> None:
+    """Builds for an old glibc, as on PyPI, sleep by the wall clock even for steady timers.
+
+    Set back by an hour, it would silence the node for an hour. Resetting one timer sets all going again.
+    """
+    lead = time.time() - time.monotonic()
+    with contextlib.suppress(InvalidHandle):  # the node has ended
+        while True:
+            time.sleep(0.1)
+            before, lead = lead, time.time() - time.monotonic()
+            if lead < before - 0.01:
+                node.health_timer.reset()
 
 
 def _ran_before(mark: Path) -> bool:
@@ -49,6 +66,7 @@ def run_node(name: str) -> None:
     raw = any(reader.raw for reader in node.subscriptions)
     executor = SingleThreadedExecutor() if raw else EventsExecutor()
     executor.add_node(node)
+    threading.Thread(target=_keep_timers_going, args=(node,), daemon=True).start()
     gc.freeze()  # a full collection of the imports would make a tick late
     try:
         # `ros2 launch` orphans its nodes when it is terminated.

@@ -66,7 +66,7 @@ class PartNode(Node):
             self.create_service(Trigger, "stop", partial(self._serve, "stop"))
             self.create_service(Trigger, "resume", partial(self._serve, "resume"))
         # Health goes out by the wall clock, so that a missing /clock can be reported too.
-        self._health_timer = self.create_timer(_FAULT_PERIOD, self._report, clock=steady)
+        self.health_timer = self.create_timer(_FAULT_PERIOD, self._report, clock=steady)
 
     def send(self, topic: str, value: object) -> None:
         if "diagnostics" not in self._senders:
@@ -152,7 +152,7 @@ class PartNode(Node):
         level = Level.ERROR if fault else Level.WARN if message else Level.OK
         self.send("diagnostics", [Health(now, self.get_fully_qualified_name(), level, message or "Working.")])
         # Quick reports while there is a fault let the user start the moment that it clears.
-        self._health_timer.timer_period_ns = (_FAULT_PERIOD if fault else _HEALTH_PERIOD) * 1e9
+        self.health_timer.timer_period_ns = (_FAULT_PERIOD if fault else _HEALTH_PERIOD) * 1e9
 
 
 def ros_name(topic: str) -> str:
