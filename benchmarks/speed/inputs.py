@@ -11,6 +11,11 @@ import soundfile
 from motion_tasks import Performer
 
 from linkbot.api import grammar, motion
+from linkbot.body.description import load_robot
+from linkbot.body.layout import load_layout
+from linkbot.body.steering import Steering
+from linkbot.evaluation.motion_data import training_episodes
+from linkbot.evaluation.stick_user import made_take, push
 from linkbot.speech.audio import RATE
 from linkbot.speech.voice import synthesise
 from linkbot.storage.corpus import write_corpus
@@ -38,6 +43,31 @@ def meanings(count):
 
 def actions(count):
     return " and then ".join(cycled(["point to the guitar", "touch the violin"], count))
+
+
+def errands(count):
+    things, rooms = ["a chair", "my keys", "the blue towel", "some water"], ["studio", "hall", "kitchen"]
+    lines = [f"bring me {thing} from the {room}" for thing in things for room in rooms]
+    return "\n".join(cycled(lines, count))
+
+
+def wishes(count):
+    return [f"throw{number} = throw x{2 + number / 10}" for number in range(count)]
+
+
+@cache
+def throws():
+    motion.write_demonstrations(folder := Path("throws-shown"), training_episodes("throws", SEED))
+    return folder
+
+
+@cache
+def takes(count):
+    steering, random = Steering(load_robot("nao"), load_layout("bells").table), np.random.default_rng(SEED)
+    lessons = [(side, steering.raising(side), push(axis)) for side, axis in (("right", 1), ("left", 3))]
+    made = [made_take(*lesson, random) for lesson in cycled(lessons, count)]
+    motion.write_demonstrations(folder := Path(f"takes-{count}"), made)
+    return folder
 
 
 @cache
