@@ -2,7 +2,6 @@
 
 python benchmarks/household.py words DATA/huric
 python benchmarks/household.py spoken DATA/huric
-python benchmarks/household.py bells
 
 Needs `pip install scikit-learn python-crfsuite`, and for speech what speech_voices.py needs.
 """
@@ -13,26 +12,19 @@ from pathlib import Path
 
 import click
 import numpy as np
-import speech_cases as cases
 from household_data import hear, read_commands
 from household_paper import PaperMethod
-from speech import BELLS, report, share, split
+from speech import report, share, split
 from speech_voices import VOICES
 
 from linkbot.api import grammar
-from linkbot.dialogue.lessons import COMMANDS
 from linkbot.dialogue.readers import GrammarReader
 from linkbot.dialogue.rescoring import choose
 from linkbot.dialogue.second_hearing import names_in_sight
 from linkbot.evaluation.grammar_scores import Trial, random_folds, score, try_grammar
 from linkbot.grammar.frames.training import suiting, train_frames
 from linkbot.grammar.model import Understanding
-from linkbot.stack.dialogue import understanding
-from linkbot.stack.options import make_options
-from linkbot.stack.setup import Setup
 from linkbot.storage.corpus import read_starter
-from linkbot.values.errors import RefusalError
-from linkbot.values.words import split_words
 
 folder_argument = click.argument("folder", type=Path)
 
@@ -124,38 +116,6 @@ def spoken(folder: Path, split: str, count: int) -> None:
             f"{1 - sum(wrong[name]) / sum(wrong['the best transcript']):.1%}",
             "33%",
         )
-
-
-@main.command()
-@split
-def bells(split: str) -> None:
-    """Bell commands at 10 dB: what the robot does with and without the alternatives. The scene has no say."""
-    taught, voices = cases.taught_sentences(BELLS), VOICES[split]
-    rng = np.random.default_rng(list(VOICES).index(split))
-    commands = [command for _ in voices for command in cases.commands(taught, 40, rng)]
-    talk = [split_words(text) for _ in range(3) for text in cases.not_commands(rng)]
-    heard = hear(cases.with_answers(taught), commands + talk, voices, 10)
-    read = understanding(Setup(make_options({"frozen": True}), print, float))[1].reader(COMMANDS).read
-
-    def meaning_of(words):
-        try:
-            return read(words).meaning
-        except RefusalError:
-            return None
-
-    for part, said, results in (("Commands", commands, heard), ("Other talk", talk, heard[len(commands) :])):
-        alone, rescored = [], []
-        for words, each in zip(said, results, strict=False):
-            meant, accepted = meaning_of(words), meaning_of(each.words)
-            choice = choose(each.alternatives, read, lambda meaning: 0)
-            alone.append(f"acts {'rightly' if accepted == meant else 'wrongly'}" if accepted else "refuses")
-            asks = choice and not choice.bears_out(each.words)
-            rescored.append(
-                f"asks {'rightly' if choice.meaning == meant else 'wrongly'}" if asks else alone[-1]
-            )
-        report(f"{part}: {len(said)}", "without, with")
-        for outcome in sorted({*alone, *rescored}):
-            report(f"  The robot {outcome}", f"{alone.count(outcome)}, {rescored.count(outcome)}")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ NO_ACTION = ""
 
 
 class PaperMethod:
-    def __init__(self, examples: Sequence[Example], svm_cost: float = 1.0, crf_penalty: float = 0.1) -> None:
+    def __init__(self, examples: Sequence[Example], svm_cost: float = 0.5, crf_penalty: float = 0.02) -> None:
         parses = list(filter(None, align(examples)))
         self._cues = Cues.of(parses)
         actions = [{frame.verb: frame.name for frame in parse.frames} for parse in parses]

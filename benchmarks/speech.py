@@ -8,6 +8,8 @@ python benchmarks/speech.py resources
 
 import time
 import zlib
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -16,13 +18,22 @@ import psutil
 import speech_cases as cases
 from speech_voices import VOICES, speak
 
+from linkbot.dialogue.lessons import COMMANDS
+from linkbot.dialogue.readers import Reading
+from linkbot.dialogue.rescoring import choose
 from linkbot.speech.audio import RATE, read_audio, to_samples
 from linkbot.speech.files import transcribe
 from linkbot.speech.listener import Listener, Stop, Utterance
 from linkbot.speech.noise import in_noise, noise, trimmed
 from linkbot.speech.recognisers import load_recogniser
 from linkbot.speech.vocabulary import differences
+from linkbot.stack.dialogue import understanding
+from linkbot.stack.options import make_options
+from linkbot.stack.setup import Setup
+from linkbot.values.errors import RefusalError
+from linkbot.values.meaning import Meaning
 from linkbot.values.paths import CONFIG
+from linkbot.values.words import Words, split_words
 
 BELLS = CONFIG / "corpora" / "bells.txt"
 TEN_WORDS = ("yes", "no", "up", "down", "left", "right", "on", "off", "stop", "go")
@@ -65,12 +76,12 @@ def delays(seconds: list[float]) -> str:
 
 
 def listen(listener: Listener, samples: np.ndarray) -> list[tuple[float, object]]:
-    """Each event with the time at which it would come live: a block waits for the work on those before it."""
+    """Each event with the time at which it would come live: a block waits for the CPU time before it."""
     events, clock = [], 0.0
     for start in range(0, len(samples), BLOCK):
-        now, began = (start + BLOCK) / RATE, time.perf_counter()
+        now, began = (start + BLOCK) / RATE, time.thread_time()
         fresh = listener.feed(samples[start : start + BLOCK], now)
-        clock = max(clock, now) + time.perf_counter() - began
+        clock = max(clock, now) + time.thread_time() - began
         events += [(clock, event) for event in fresh]
     return events + [(clock, event) for event in listener.flush(clock)]
 
@@ -85,6 +96,22 @@ def stops(events: list[tuple[float, object]]) -> list[float]:
 
 def gist(text: str) -> tuple[str, ...]:
     return tuple(SYNONYMS.get(word, word) for word in text.split() if word not in FILLERS)
+
+
+def outcomes(read: Callable[[Words], Reading], text: str, events: list[tuple[float, object]]) -> list[str]:
+    """What the robot does, without the alternatives and with them. The scene has no say."""
+
+    def meaning_of(sentence: str) -> Meaning | None:
+        with suppress(RefusalError):
+            return read(split_words(sentence)).meaning
+
+    heard = next((event for _, event in events if isinstance(event, Utterance)), Utterance("", "", 0, 0))
+    meant, taken = meaning_of(text), meaning_of(heard.text)
+    alone = f"acts {'rightly' if taken == meant else 'wrongly'}" if taken else "refuses"
+    choice = choose(heard.alternatives, read, lambda meaning: 0)
+    if choice and not choice.bears_out(split_words(heard.text)):
+        return [alone, f"asks {'rightly' if choice.meaning == meant else 'wrongly'}"]
+    return [alone, alone]
 
 
 def speakers(files: list[Path], split: str) -> list[Path]:
@@ -132,13 +159,17 @@ def commands(
     taught = cases.taught_sentences(corpus)
     recogniser = load_recogniser("whisper", cases.with_answers(taught), model)
     known = {word for sentence in taught for word in sentence}
+    options = make_options({"frozen": True, "robot": "nao" if corpus.stem == "bells" else "icub"})
+    read = understanding(Setup(options, print, float))[1].reader(COMMANDS).read
+    answers: dict[str, list[list[str]]] = {"command": [], "other talk": []}
     right, exact, changed, let_in, false_stops, waits = [], [], [], [], [], []
     for voice in (name for name in VOICES[split] if not only or any(part in name for part in only)):
         rng = np.random.default_rng(zlib.crc32(f"{split} {voice}".encode()))
         for text in map(" ".join, cases.commands(taught, count, rng)):
             wave = speak(text, voice)
-            events = listen(Listener(recogniser), in_noise(wave, rng, decibels))
+            events = listen(Listener(recogniser, stopwatch=time.thread_time), in_noise(wave, rng, decibels))
             heard = " ".join(each for _, each in accepted(events))
+            answers["command"].append(outcomes(read, text, events))
             right.append(gist(heard) == gist(text))
             exact.append(heard == text)
             # A sentence that only lacks a word brings a question; one with another word may move the arm.
@@ -150,7 +181,10 @@ def commands(
                 click.echo(f"  {voice}: {text} -> {[event for _, event in events]}", err=True)
         report(f"Right, {voice}", share(right[-count:]))
         for text in cases.not_commands(rng) if talk else ():
-            events = listen(Listener(recogniser), in_noise(speak(text, voice), rng, decibels))
+            events = listen(
+                Listener(recogniser, stopwatch=time.thread_time), in_noise(speak(text, voice), rng, decibels)
+            )
+            answers["other talk"].append(outcomes(read, text, events))
             # The dialogue knows words such as "never"; a text that keeps one is refused by the gate.
             let_in.append(any(known.issuperset(each.split()) for _, each in accepted(events)))
             false_stops.append(bool(stops(events)))
@@ -161,6 +195,10 @@ def commands(
     report("Commands accepted with a wrong word", share(changed), "0")
     if talk:
         report("Other talk turned into the corpus's words", share(let_in), "0")
+    for said, pairs in answers.items():
+        for outcome in sorted({outcome for pair in pairs for outcome in pair}):
+            counts = ", ".join(str(column.count(outcome)) for column in zip(*pairs, strict=True))
+            report(f"On {said} it {outcome}: plain, rescored", counts)
     report("Sentences taken for a stop", share(false_stops))
     report("End of speech to Utterance: median, p95", delays(waits), "0.5 s")
 
@@ -188,7 +226,7 @@ def stop(folder: Path, split: str, model: str) -> None:
         waits = []
         for word in said:
             wave, end = arrange(word)
-            listener = Listener(recogniser)
+            listener = Listener(recogniser, stopwatch=time.thread_time)
             listener.set_robot_speaking("robot" in name, 0.0)
             times = stops(listen(listener, in_noise(wave, rng)))
             waits += [clock - 1 - end / RATE for clock in times if clock > 1 + (end - len(word)) / RATE][:1]
@@ -221,7 +259,7 @@ def resources(model: str) -> None:
     chat = np.concatenate([speak(text, "espeak:en-us") for text in cases.not_commands(rng)])
     for name, wave in (("room noise", noise("pink", 20 * RATE, rng) * 300), ("unbroken talk", chat)):
         began = time.process_time()
-        listen(Listener(recogniser), to_samples(wave))
+        listen(Listener(recogniser, stopwatch=time.thread_time), to_samples(wave))
         report(f"Share of a core in {name}", f"{(time.process_time() - began) * RATE / len(wave):.1%}")
     report("Memory (RSS)", f"{process.memory_info().rss / 1e6:.0f} MB", "300 MB")
 

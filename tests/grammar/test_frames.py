@@ -136,9 +136,7 @@ def test_verbs_are_inferred_and_arguments_must_be_said():
 
 def test_the_starter_joins_only_a_corpus_that_cuts_phrases_alike():
     alike = suiting(read_starter(), [parse_example('Motion Goal="to the yard" ; go to the yard')])
-    assert {(p.name, p.roles) for example in alike for p in example.meaning.predicates} == {
-        ("Motion", ("Goal",))
-    }
+    assert {p.name for example in alike for p in example.meaning.predicates} == {"Motion"}
     assert not suiting(read_starter(), [parse_example('Motion Goal="yard" ; go to the yard')])
 
 
@@ -156,3 +154,10 @@ def test_huric_folders_are_read_and_a_broken_file_is_named(tmp_path):
         (tmp_path / "2.hrc").write_text(broken)
         with pytest.raises(LinkbotError, match=r"2\.hrc is not a whole HuRIC file"):
             read_corpus(tmp_path)
+
+
+def test_a_spreadsheets_quotes_are_read_and_swapped_columns_refused():
+    plain = parse_example('Taking Theme="a cup" ; take a cup')
+    assert parse_example('"Taking Theme=""a cup""";take a cup') == plain
+    with pytest.raises(LinkbotError, match="named role after"):
+        parse_example('take a cup ; Taking Theme="a cup"')

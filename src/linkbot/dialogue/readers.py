@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 NO_SENSE = "I know those words, but not as a command."
 
 _PLAUSIBLE = 0.5
+_MISSING_WORD = -10.0  # the fit of a command that leaves a slot empty
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class MotionReader:
         # Put what was said in the network's order, so that the dialogue can ask for the rest.
         missing, completed = next(iter(completions.items()))
         gap = completed.index(missing)
-        return Reading(bare_meaning(completed[:gap] + completed[gap + 1 :]))
+        return Reading(bare_meaning(completed[:gap] + completed[gap + 1 :]), fit=_MISSING_WORD)
 
     def learn(self, examples: Sequence[Example]) -> None:
         for example in examples:

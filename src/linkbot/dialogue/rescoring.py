@@ -15,11 +15,11 @@ from linkbot.values.words import Words
 
 @dataclass(frozen=True)
 class Weights:
-    fit: float = 0.5  # of the grammar's log-probability that these words, roles and action go together
-    doubt: float = 1.0  # the cost of a reading that the robot would ask about
+    fit: float = 0.2  # of the grammar's log-probability that these words, roles and action go together
+    doubt: float = 2.0  # the cost of a reading that the robot would ask about
     no_command: float = 5.0  # the cost of a transcript that the gate refuses
-    scene: float = 1.0  # what the scene can add or take
-    clear: float = 2.0  # the lead in sound and sense from which the scene has no say
+    scene: float = 8.0  # what the scene can add or take
+    clear: float = 2.0  # the lead in sound and in sense from which the scene has no say
     sure: float = 2.0  # the lead that a command needs for the robot to act without asking
 
 
@@ -64,7 +64,11 @@ def choose(
         sense = weights.fit * reading.fit - weights.doubt * (not reading.sure)
         wordings[reading.meaning][words] = alternatives[words] + sense
     scores = {meaning: float(np.logaddexp.reduce(list(each.values()))) for meaning, each in wordings.items()}
-    close = [meaning for meaning, score in scores.items() if score > max(scores.values()) - weights.clear]
+    sounds = {meaning: max(alternatives[words] for words in each) for meaning, each in wordings.items()}
+    first = max(scores, key=scores.__getitem__)
+    close = [
+        one for one in scores if min(scores[first] - scores[one], sounds[first] - sounds[one]) < weights.clear
+    ]
     best = max(close, key=lambda meaning: scores[meaning] + weights.scene * suits_scene(meaning))
     rival = max((score for meaning, score in scores.items() if meaning != best), default=-np.inf)
     said = sorted(wordings[best], key=lambda words: -wordings[best][words])

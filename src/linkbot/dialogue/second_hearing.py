@@ -52,4 +52,4 @@ def suits_scene(grounding: Grounding, objects: Objects, meaning: Meaning) -> flo
 def names_in_sight(names: Collection[str], meaning: Meaning) -> float:
     """Nearer to 1 with each thing of the scene that the frames name."""
     said = f" {' '.join(value for frame in meaning.predicates for value in frame.arguments)} "
-    return 1 - 0.5 ** sum(f" {name} " in said for name in names)
+    return 1 - 0.6 ** sum(f" {name} " in said for name in names)

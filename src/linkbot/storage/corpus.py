@@ -22,8 +22,8 @@ _SPEAKER = re.compile(r"###\s*(?:subject|speaker)\b[\s:]*(.*)", re.IGNORECASE)
 _SECTION = re.compile(r"<(/?)([\w ]+)>\s*(?:#.*)?")
 # The meaning may hold `;` and `#` inside quotes.
 _LINE = re.compile(r'((?:"(?:[^"\\]|\\.)*"|[^";#])*);([^#]*)(?:#.*)?')
-# A spreadsheet may put both cells in quotes.
-_CELLS = re.compile(r'"((?:[^"]|"")*)";"((?:[^"]|"")*)"')
+# A spreadsheet may put both cells in quotes, or only a meaning that holds quotes.
+_CELLS = re.compile(r'"((?:[^"]|"")*)";"((?:[^"]|"")*)"|"([^"]*=""(?:[^"]|"")*)";(.*)')
 _THIRD_CELL = re.compile(r'[^;#"]*;[^;#]*;[\s;]*[^\s;#]')
 _NUMBER = re.compile(r"^\d+[.)]\s+")
 _WORD_ORDER = re.compile(r"<o>.*?</o>")
@@ -71,12 +71,14 @@ def read_starter() -> list[Example]:
 def parse_example(line: str, speaker: str = "") -> Example:
     line = unicodedata.normalize("NFKC", line if ";" in line else line.replace("\t", ";", 1))
     if cells := _CELLS.fullmatch(line):
-        line = ";".join(cells.groups()).replace('""', '"')
+        line = ";".join(cell for cell in cells.groups() if cell is not None).replace('""', '"')
     parts = _LINE.fullmatch(line)
     if parts is None:
         raise LinkbotError(
             "There is no `;` after the meaning, or a quote is left open; write `meaning ; sentence`."
         )
+    if '="' in parts[2]:
+        raise LinkbotError("There is a named role after the `;`; write `meaning ; sentence`.")
     meaning = parse_meaning(_WORD_ORDER.sub("", _NUMBER.sub("", parts[1])))
     words = _sentence(parts[2])
     if not words:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from linkbot.values.words import Words
 
-USUAL_COST = 2.5  # nats a word; unless it is given back, half a sentence beats the whole
+USUAL_COST = 4.5  # nats a word; unless it is given back, half a sentence beats the whole
 _ALL_WORDS = 20_000  # among which a word that was never taught is one
 _CAUTION = 2.0  # Witten and Bell have 1, for text that repeats itself less than patterns do
 

@@ -38,7 +38,7 @@ class Cues:
         rows = []
         for at, word in enumerate(tokens):
             far_left, left, _, right, far_right = padded[at : at + 5]
-            row = ["bias", f"is {word}", f"verb {word}", f"-1 {left}", f"+1 {right}", f"-2 {far_left}"]
+            row = ["bias", f"is {word}", verb_cue(word), f"-1 {left}", f"+1 {right}", f"-2 {far_left}"]
             row += [f"+2 {far_right}", f"w+1 {word} {right}", f"w-1 {word} {left}", f"w+2 {word} {far_right}"]
             row.append(f"end {word} {tokens[-1]}")
             ahead = tokens[at + 1 : at + 1 + _HORIZON]
@@ -76,6 +76,10 @@ class Cues:
                 own[-1] += [f"later {shape} {min(len(later), 3)}", f"earlier {min(len(earlier), 4)}"]
             shared.append(row)
         return shared, own
+
+
+def verb_cue(word: str) -> str:
+    return f"verb {word}"
 
 
 def _coarse(distance: int) -> int:

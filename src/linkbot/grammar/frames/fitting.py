@@ -8,13 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from linkbot.grammar.frames.chain import States, marginals
-from linkbot.grammar.frames.cues import Cues, Rows
+from linkbot.grammar.frames.cues import Cues, Rows, verb_cue
 from linkbot.grammar.frames.network import MOST_CUES, Network, restored, shapes, shrunk
-from linkbot.grammar.frames.spans import Parse
+from linkbot.grammar.frames.spans import Parse, verbs_of
 from linkbot.values.words import Words
 
 _RATE, _FIRST_SQUARE = 0.15, 0.1
 _DROPOUT = 0.3
+_VERB_START = 2.5
 _BATCH = 32
 _EPOCHS = 10
 _FEWEST_STEPS, _MOST_STEPS = 200, 2000
@@ -41,6 +42,10 @@ def fit(parses: Sequence[Parse], vectors: Sequence[np.ndarray], own: int, seed: 
 
     plain = _samples(network, parses, [parse.tokens for parse in parses], vectors)
     hidden = _samples(network, parses, [masked(parse.tokens) for parse in parses], vectors)
+    # A verb that was taught only a few times would otherwise be drowned by commoner ones with like vectors.
+    for (word, name), count in verbs_of(parses).items():
+        row = network.names["verbs"][verb_cue(word)]
+        network.weights["verbs"][row, network.states.frames.index(name)] = min(1 + np.log(count), _VERB_START)
     steps = int(np.clip(_EPOCHS * (own + len(parses)) / 2 / _BATCH, _FEWEST_STEPS, _MOST_STEPS))
     squares = {name: np.full_like(weights, _FIRST_SQUARE) for name, weights in network.weights.items()}
     order: list[int] = []
@@ -51,7 +56,7 @@ def fit(parses: Sequence[Parse], vectors: Sequence[np.ndarray], own: int, seed: 
         batch, order = [(plain, hidden)[rng.integers(2)][at] for at in order[:_BATCH]], order[_BATCH:]
         for name, (rows, gradient) in _gradients(network, batch, rng).items():
             square = squares[name][rows] = squares[name][rows] + gradient**2
-            network.weights[name][rows] -= _RATE * gradient / np.sqrt(square)
+            network.weights[name][rows] -= _RATE * min(1, 3 * (1 - step / steps)) * gradient / np.sqrt(square)
     # As they will be stored, so that a model answers the same after it was saved.
     network.weights = restored(shrunk(network.weights))
     return network

@@ -51,15 +51,15 @@ def train_frames(corpus: Sequence[Example], seed: int = 0, starter: Sequence[Exa
 
 
 def suiting(starter: Sequence[Example], corpus: Sequence[Example]) -> list[Example]:
-    """The starter's lines that use only the corpus's frames and roles, if both cut phrases alike.
+    """The starter's lines that use only the corpus's frames, if both cut phrases alike.
 
     A corpus in another language, or one that writes `Goal="the hall"` for "to the hall", gets none.
     """
     ours, theirs = Counter(_openings(corpus)), set(_openings(starter))
     if sum(count for opening, count in ours.items() if opening in theirs) < _AGREEMENT * ours.total():
         return []
-    kinds, said = _kinds(corpus), {example.words for example in corpus}
-    return [example for example in starter if example.words not in said and _kinds([example]) <= kinds]
+    names, said = {name for name, _ in _kinds(corpus)}, {example.words for example in corpus}
+    return [e for e in starter if e.words not in said and all(p.name in names for p in e.meaning.predicates)]
 
 
 def _openings(examples: Sequence[Example]) -> Iterator[tuple[str, str]]:

@@ -13,12 +13,12 @@ from linkbot.values.words import Words
 
 TAUGHT_BEAM = 4
 FREE_BEAM = 2
-PROMISING_BEAM = 4  # paths that are kept as alternatives, for being like the taught sentences
-USUALNESS = 0.6  # its weight in a path's promise
+PROMISING_BEAM = 5  # paths that are kept as alternatives, for being like the taught sentences
+USUALNESS = 0.35  # its weight in a path's promise
 # Costs are in nats, on the scale of the network's log-probabilities.
 UNTAUGHT_PAIR = 1.5
 BEAM_WIDTH = 6.0  # how far a path may trail the best of its kind
-PROMISING_WIDTH = 4.0
+PROMISING_WIDTH = 5.0
 HOPELESS = 10.0  # how far a taught path may trail the best free one
 
 
