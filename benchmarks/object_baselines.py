@@ -11,7 +11,8 @@ from linkbot.vision.features import for_identity, project, unit
 from linkbot.vision.measures import colours, outlines, patterns
 from linkbot.vision.training import steadiest
 
-CLIPS = 10
+CLIPS = 6
+CAUTIONS = (0.05, 0.5, 5)
 FALSE_MATCHES = 1.0  # per cent, on the objects that each threshold is set on
 DINO_SIDE = 98  # pixels: 7 x 7 patches, from a glimpse of 64
 
@@ -55,10 +56,11 @@ def compare(development, scored, taught):
     shipped, tracks = load_features(SHIPPED_FEATURES), simulated_tracks(CLIPS, seed=1)
     methods = {
         "hue histogram": hue_histograms,
+        "hue histogram, fourth roots": lambda seen: np.sqrt(hue_histograms(seen)),
         "DINOv2-small": dinov2(),
         "colourising network alone": lambda seen: patterns(seen, shipped.weights),
         "colours and outline alone": lambda seen: np.hstack(
-            [colours(seen, shipped.palette), 0.7 * outlines(seen)]
+            [0.6 * colours(seen, shipped.palette), 0.7 * outlines(seen)]
         ),
         "network, colours and outline": lambda seen: for_identity(
             colours(seen, shipped.palette), patterns(seen, shipped.weights), outlines(seen)
@@ -71,22 +73,31 @@ def compare(development, scored, taught):
         began = time.process_time()
         measures = describe(still)
         print(f"{name}: {1000 * (time.process_time() - began) / len(still):.2f} ms an object", flush=True)
-        maps = {
-            "as it is": None,
-            f"map fitted on {CLIPS} clips": steadiest(describe(moving), tracks, own_track),
-        }
+        fitted = describe(moving)
+        mapped = [
+            project(measures, steadiest(fitted, tracks, own_track, caution=caution)) for caution in CAUTIONS
+        ]
+        choices = {"as it is": [measures], f"map fitted on {CLIPS} clips": mapped}
         if name == list(methods)[-1]:
-            maps["shipped map"] = shipped.identity
-        for label, mapping in maps.items():
-            vectors = dict(
-                zip(still, unit(measures if mapping is None else project(measures, mapping)), strict=True)
-            )
-            threshold = np.percentile(_likenesses(development, vectors, taught)[1], 100 - FALSE_MATCHES)
-            own, strangers = _likenesses(scored, vectors, taught)
-            print(
-                f"  {label}: {np.mean(own > threshold):.1%} of {len(own)} found again, "
-                f"{np.mean(strangers > threshold):.1%} of {len(strangers)} strangers matched"
-            )
+            choices["shipped map"] = [project(measures, shipped.identity)]
+        for label, variants in choices.items():
+            runs = [
+                _score(dict(zip(still, unit(one), strict=True)), development, scored, taught)
+                for one in variants
+            ]
+            print(f"  {label}: {max(runs)[1]}")
+
+
+def _score(vectors, development, scored, taught):
+    """The share found on the development objects, by which variants are chosen, and the scored result."""
+    known, unknown = _likenesses(development, vectors, taught)
+    threshold = np.percentile(unknown, 100 - FALSE_MATCHES)
+    own, strangers = _likenesses(scored, vectors, taught)
+    return np.mean(known > threshold), (
+        f"{np.mean(own > threshold):.1%} of {len(own)} found again, "
+        f"{np.mean(strangers > threshold):.1%} of {len(strangers)} strangers matched; "
+        f"{np.mean(own > np.percentile(strangers, 98)):.1%} found where exactly 2% match"
+    )
 
 
 def _likenesses(tables, vectors, taught):

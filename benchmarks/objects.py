@@ -3,7 +3,7 @@
     python benchmarks/objects.py [--tables 20] [--compare] [--unfamiliar] [--develop]
 
 The network trained on objects numbered from 100000, thresholds were set on those from 10000 (`--develop`),
-and those scored here are numbered from 20000. `--compare` needs torch and transformers, and downloads DINOv2.
+and those scored here are numbered from 30000. `--compare` needs torch and transformers, and downloads DINOv2.
 """
 
 import argparse
@@ -32,7 +32,7 @@ from linkbot.vision.tracks import follow
 from linkbot.vision.training import fit_features
 
 TAUGHT, ROUNDS, NEAR = 10, 4, 0.04
-DEVELOPMENT, SCORED = 10000, 20000
+DEVELOPMENT, SCORED = 10000, 30000
 UNFAMILIAR = ("mug", "bottle")
 
 
@@ -161,7 +161,7 @@ def main():
     threadpool_limits(1)
     first = DEVELOPMENT if options.develop else SCORED
     if options.compare:
-        sets = (tables(DEVELOPMENT, options.tables // 4), tables(first, options.tables // 2))
+        sets = (tables(DEVELOPMENT, options.tables // 5), tables(first, options.tables // 2))
         compare(*([glimpses_of(studio, shots) for studio, _, shots in one] for one in sets), TAUGHT)
         return
     tally, seconds, errors, seen = Counter(), [], [], {}

@@ -12,7 +12,7 @@ from linkbot.values.scene import SceneObject
 from linkbot.vision.view import View
 
 _PLAIN, _SAME_HUE = 0.85, 12  # a block has this share of its pixels within these degrees of its hue
-_FLAT = 1.15  # the most by which the bright part of a flat top outshines the dark
+_FLAT = 1.1  # the most by which the bright part of a flat top outshines the dark
 
 
 def true_blocks(

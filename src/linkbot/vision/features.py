@@ -38,7 +38,7 @@ class Features:
 
 
 def for_identity(colour: np.ndarray, pattern: np.ndarray, outline: np.ndarray) -> np.ndarray:
-    return np.hstack([colour, 0.7 * pattern, 0.7 * outline])
+    return np.hstack([0.6 * colour, 0.7 * pattern, 0.7 * outline])
 
 
 def for_form(

@@ -28,8 +28,10 @@ def shares(points: np.ndarray, centres: np.ndarray, blur: float) -> np.ndarray:
 
 
 def colours(glimpses: Sequence[Glimpse], palette: np.ndarray) -> np.ndarray:
+    """Fourth roots of the shares, since a turn changes how much of a colour shows, but seldom whether."""
     pixels = (glimpse.rgba[::2, ::2] for glimpse in glimpses)
-    return np.sqrt([shares(tints(one[one[..., 3] > 0]), palette, COLOUR_BLUR).mean(axis=0) for one in pixels])
+    found = [shares(tints(one[one[..., 3] > 0]), palette, COLOUR_BLUR).mean(axis=0) for one in pixels]
+    return np.asarray(np.power(found, 0.25))
 
 
 def patterns(glimpses: Sequence[Glimpse], weights: Weights) -> np.ndarray:

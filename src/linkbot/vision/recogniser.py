@@ -12,7 +12,7 @@ from linkbot.vision.naming import Felt, Naming
 from linkbot.vision.shown import Shown
 
 # Likenesses, set by `benchmarks/objects.py --develop`.
-SAME = 0.83
+SAME = 0.82
 _STILL_SAME = 0.08  # less will do for a thing that was that object a moment ago
 _TOO_CLOSE = 0.04  # between two things that look like one object
 _MOST_FELT = 20

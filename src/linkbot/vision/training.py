@@ -50,7 +50,7 @@ def fit_features(tracks: Tracks, weights: Weights, palette: np.ndarray, seed: in
 
 
 def steadiest(
-    measures: np.ndarray, tracks: Tracks, akin: np.ndarray, dimensions: int = 48, caution: float = 0.3
+    measures: np.ndarray, tracks: Tracks, akin: np.ndarray, dimensions: int = 48, caution: float = 0.05
 ) -> np.ndarray:
     """The map onto the directions in which views differ most, while each is near the track `akin` to it."""
     along = np.cov((measures - _means(measures, tracks)[akin]).T)
