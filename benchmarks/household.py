@@ -47,14 +47,13 @@ def words(folder: Path, split: str) -> None:
     for _, held_out in random_folds(examples, 5, seed=0):
         taught = [example for number, example in enumerate(examples) if number not in held_out]
         tried = [examples[number] for number in held_out]
-        for name, more in (("linkbot", starter), ("linkbot without the starter", [])):
+        began = time.process_time()
+        model = train_frames(taught, starter=starter)
+        training.append(time.process_time() - began)
+        for example in tried:
             began = time.process_time()
-            model = train_frames(taught, starter=more)
-            training.append(time.process_time() - began)
-            for example in tried:
-                began = time.process_time()
-                trials.setdefault(name, []).extend(try_grammar(model, [example]))
-                parsing.append(time.process_time() - began)
+            trials.setdefault("linkbot", []).extend(try_grammar(model, [example]))
+            parsing.append(time.process_time() - began)
         for name, more in (("SVM + CRF", []), ("SVM + CRF with the starter", suiting(starter, taught))):
             paper = PaperMethod(taught + more)
             trials.setdefault(name, []).extend(Trial(e, Understanding(paper.parse(e.words))) for e in tried)
@@ -84,7 +83,7 @@ def _compare(part: str, trials: dict[str, list[Trial]]) -> None:
 @main.command()
 @folder_argument
 @split
-@click.option("--count", default=1000, help="The most commands to speak.")
+@click.option("--count", default=150, help="The most commands to speak.")
 def spoken(folder: Path, split: str, count: int) -> None:
     """Commands that were not taught, in synthetic voices with noise at 5 dB."""
     commands = read_commands(folder)

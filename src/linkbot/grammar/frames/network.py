@@ -1,7 +1,7 @@
 """Three linear readouts and a CRF: which words are verbs, then each verb's frame and arguments together."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +17,7 @@ MOST_CUES = {"verbs": 33, "shared": 32, "own": 5}  # of a word, for each readout
 
 _REPEATED_ROLE = 5.0  # nats; a chain cannot see for itself that it has used a role before
 _RETRIES = 2
+_CERTAIN_VERB = 3.0  # log-odds
 _GRAIN = 1 / 32
 
 Places = int | np.ndarray
@@ -69,16 +70,29 @@ class Network:
         frame_scores = self.verb_scores(self.rows("verbs", self.cues.of_verbs(tokens)), inputs)
         odds = np.logaddexp.reduce(frame_scores[:, :-1], 1) - frame_scores[:, -1]
         verbs = sorted(np.argsort(-odds)[: np.clip((odds > 0).sum(), 1, most_frames)].tolist())
-        belief = -np.logaddexp(0, np.where(np.isin(range(len(tokens)), verbs), -odds, odds)).sum()
-        frames = []
-        for verb in verbs:
-            shared, own = self.cues.of_roles(tokens, verb, verbs)
-            scores = self.role_scores(self.rows("shared", shared), self.rows("own", own), inputs)
-            self.anchor(scores, 0, verb, frame_scores[verb])
-            score, frame = self._decode(scores, steps, verb, _RETRIES)
-            belief += score - marginals(scores, np.array([len(tokens)]), steps)[2][0]
-            frames.append(frame)
-        return Parse(tokens, tuple(_without_bare(frames))), float(np.exp(belief))
+
+        def reading(verbs: list[int]) -> tuple[float, list[Frame]]:
+            belief = -np.logaddexp(0, np.where(np.isin(range(len(tokens)), verbs), -odds, odds)).sum()
+            frames = []
+            for verb in verbs:
+                shared, own = self.cues.of_roles(tokens, verb, verbs)
+                scores = self.role_scores(self.rows("shared", shared), self.rows("own", own), inputs)
+                self.anchor(scores, 0, verb, frame_scores[verb])
+                score, frame = self._decode(scores, steps, verb, _RETRIES)
+                belief += score - marginals(scores, np.array([len(tokens)]), steps)[2][0]
+                frames.append(frame)
+            return belief, frames
+
+        best = reading(verbs)
+        # A doubtful verb, or one without arguments, may be a noun: "the head of the table", "the switch".
+        bare = [frame.verb for frame in best[1] if not frame.spans]
+        if 0 < len(bare) < len(verbs):
+            verbs = [verb for verb in verbs if verb not in bare]
+            best = reading(verbs)
+        weakest = min(verbs, key=odds.__getitem__)
+        if len(verbs) > 1 and odds[weakest] < _CERTAIN_VERB:
+            best = max(best, reading([verb for verb in verbs if verb != weakest]), key=lambda each: each[0])
+        return Parse(tokens, tuple(best[1])), float(np.exp(best[0]))
 
     def _decode(self, scores: np.ndarray, steps: np.ndarray, verb: int, retries: int) -> tuple[float, Frame]:
         path, score = best_path(scores, steps)
@@ -90,11 +104,6 @@ class Network:
             barred[span.start, path[span.start]] = NEVER
             options.append(self._decode(barred, steps, verb, retries - 1))
         return max(options, key=lambda option: option[0])
-
-
-def _without_bare(frames: Sequence[Frame]) -> Sequence[Frame]:
-    """A verb with no argument, beside one that has some, is mostly a noun: "turn on the switch"."""
-    return [frame for frame in frames if frame.spans] or frames
 
 
 def shrunk(weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
