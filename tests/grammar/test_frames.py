@@ -109,7 +109,7 @@ def test_the_shipped_model_reads_new_sentences(household, sentence, meaning):
 
 
 @pytest.mark.parametrize(
-    "sentence", ["", "don't take the mug", "take", "if there is a mug on the table take it", "take " * 401]
+    "sentence", ["", "don't take the mug", "take", "if there is a mug on the table take it", "take it " * 41]
 )
 def test_the_shipped_model_is_unsure_of_what_it_cannot_account_for(household, sentence):
     assert not understand(household, sentence).sure

@@ -29,7 +29,7 @@ def is_huric(path: Path) -> bool:
 
 def read_huric(path: Path) -> list[Example]:
     """The subfolder of a file stands for its speaker: HuRIC has one for each occasion of collection."""
-    examples = []
+    examples: list[Example] = []
     for file in huric_files(path):
         try:
             commands = list(ElementTree.fromstring(_content(file).lstrip()).iter("command"))

@@ -11,13 +11,14 @@ from linkbot.grammar.frames.encoder_store import load_encoder
 from linkbot.grammar.frames.network import Network
 from linkbot.grammar.frames.spans import Parse, align, tokenise, verbs_of
 from linkbot.grammar.frames.usage import Usage
-from linkbot.grammar.model import MAX_ACTIONS, MAX_WORDS, Activity, Form, Grammar, Understanding, check_size
+from linkbot.grammar.model import Activity, Form, Grammar, Understanding, check_size
 from linkbot.values.example import Example
 from linkbot.values.meaning import Meaning
 from linkbot.values.ngrams import USUAL_COST, Ngrams
 from linkbot.values.words import Words, split_words
 
 SURE = 0.8
+MAX_WORDS, MAX_FRAMES = 80, 12  # the work grows with their product
 
 
 class FrameGrammar(Grammar):
@@ -57,6 +58,8 @@ class FrameGrammar(Grammar):
         return Understanding(parse.meaning, confidence, unknown, doubt)
 
     def fit(self, words: Words) -> float:
+        if not 0 < len(words) <= MAX_WORDS:
+            return 0.0
         return self._company.log_probability(company(self._parse(words)[0])) + USUAL_COST * len(words)
 
     def learn(self, example: Example) -> None:
@@ -94,7 +97,7 @@ class FrameGrammar(Grammar):
         return words if words and self.understand(words).meaning == meaning else None
 
     def listening(self, words: Words) -> Activity:
-        parse = self._parse(words)[0]
+        parse = self._parse(words[:MAX_WORDS])[0]
         places = np.arange(len(parse.tokens))
         panels = {
             f"{number} {frame.name}": {"verb": 1.0 * (places == frame.verb)}
@@ -110,7 +113,7 @@ class FrameGrammar(Grammar):
     def _parse(self, words: Words) -> tuple[Parse, float]:
         tokens = tokenise(words)
         if self._last is None or self._last[0].tokens != tokens:
-            self._last = self.network.parse(tokens, self._encoder.encode([tokens])[0], MAX_ACTIONS)
+            self._last = self.network.parse(tokens, self._encoder.encode([tokens])[0], MAX_FRAMES)
         return self._last
 
     @cached_property
