@@ -217,6 +217,15 @@ def machine_for(name, real, reached):
                 self.robot.pose = self.sent = np.clip(moved, self.oracle.low - 0.1, self.oracle.high + 0.1)
                 self.ticks(seed % 4, TICK)
 
+        @rule(seed=seeds)
+        def misread_as_the_arms_stiffen(self, seed):
+            self.guide(seed)
+            self.request("resume")
+            for _ in range(10):
+                self.ticks(not self.robot.stiff, 0.4)
+            self.misread(seed, 0.6, 1, False)
+            self.ticks(3, TICK)
+
         @rule(kind=st.sampled_from(["stop", "resume", "relax", "stiffen"]))
         def request(self, kind):
             self.bridge.on_latch(Event(self.robot.now, kind), self.robot.now)
