@@ -8,9 +8,9 @@ import numpy as np
 
 from linkbot.backends.backend import Backend, Reading
 from linkbot.backends.follower import PERIOD, STALE, Follower
+from linkbot.backends.parking import parking_motion
 from linkbot.backends.senses import STIRRED, Senses
 from linkbot.body.guard import Guard
-from linkbot.body.paths import through
 from linkbot.values.errors import LinkbotError
 from linkbot.values.event import Event
 from linkbot.values.part import Part, Send
@@ -21,8 +21,6 @@ IDLE = 300.0  # seconds after which a real robot parks its arms
 
 _LONGEST_WAKING = 30.0
 _PARKING = "parking"
-_PARKING_LEG = 1.3  # seconds
-_AT_REST = 0.08  # radians
 _HEARTBEAT = 0.2
 _DRAWING_PERIOD = 0.039
 _TWIN_GONE = 1.0  # seconds
@@ -256,15 +254,12 @@ class Bridge(Part):
             self._report(now)
 
     def _park(self, reason: str, now: float) -> None:
-        """Lower the arms and relax them. From another pose than rest, the way might not be clear."""
-        robot, here = self._guard.robot, self._follower.command
-        if not (robot.parking and self.backend.can_relax) or np.abs(here - robot.rest_pose).max() > _AT_REST:
+        """Lower the arms and relax them, or else hold them."""
+        if not self.backend.can_relax:
             self.stop(reason, now)
             return
-        poses = [here, *robot.parking_poses()]
-        motion = through(self._names, [_PARKING_LEG * leg for leg in range(len(poses))], poses, 0.1)
         try:
-            self._guard.check_motion(motion)
+            motion = parking_motion(self._guard, self._follower.command)
             self._follower.admit(JointTarget(now, 0, f"{_PARKING}/{now}", motion, True), now, streamed=False)
         except LinkbotError:
             self.stop(reason, now)
