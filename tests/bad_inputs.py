@@ -30,6 +30,7 @@ MOTIONS, GRAMMAR = MODELS / "bells.safetensors", MODELS / "scenes.safetensors"
 NOISE = np.random.default_rng(0).bytes(4000)
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
 MERGES = "a0: &a0 {x: 1}\n" + "".join(f"a{n}: &a{n} {{<<: [*a{n - 1}, *a{n - 1}]}}\n" for n in range(1, 60))
+ENTITIES = "".join(f'<!ENTITY a{n} "&a{n - 1};&a{n - 1};">' for n in range(1, 60))
 GIB = 1 << 30
 
 
@@ -186,6 +187,11 @@ CASES = {
         corpus_endless_lines=(holding("\n" * 5_000_000), "lines"),
         corpus_long_sentence=(holding("wave ; " + "wave " * 500), "400 words"),
         corpus_huge=(sparse(8 * GIB), "limit of 256 MiB"),
+    ),
+    **_cases(
+        "train {} --out new.safetensors",
+        "1.hrc",
+        huric_entities=(holding(f'<!DOCTYPE a [<!ENTITY a0 "x">{ENTITIES}]><a>&a59;</a>'), "HuRIC"),
     ),
     **_cases(
         "train . --out new.safetensors",

@@ -6,7 +6,6 @@ import numpy as np
 from linkbot.body.guard import Guard
 from linkbot.values.episode import Floats, Motion
 
-PATH_POINTS = 16
 _FULLY_BENT = 0.7  # of the arm's farthest departure from its first pose
 _STEPS = 6
 _PACE = 0.9  # of the guard's top speed
@@ -27,10 +26,9 @@ class Bendable:
         self._hands = hands[self._side]
         self.travel = float(_travel(self._hands)[-1])  # metres
 
-    @property
-    def path(self) -> Floats:
+    def path(self, points: int) -> Floats:
         """Evenly spaced points on the hand's way, which are the same at any speed."""
-        marks, travel = np.linspace(0, self.travel, PATH_POINTS), _travel(self._hands)
+        marks, travel = np.linspace(0, self.travel, points), _travel(self._hands)
         return np.column_stack([np.interp(marks, travel, axis) for axis in self._hands.T])
 
     def bent(self, offset: Floats) -> Motion:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linkbot.body.bending import Bendable
-from linkbot.storage.practised import STATES, Practised
+from linkbot.storage.practised import PATH_POINTS, STATES, Practised
 from linkbot.values.episode import Floats, Motion
 from linkbot.values.scene import SceneObject
 from linkbot.values.words import Words
@@ -32,10 +32,14 @@ class Exercise:
     def spot(self) -> Floats:
         return np.array(self.target.position[:2]) if self.target else np.zeros(STATES)
 
+    @property
+    def path(self) -> Floats:
+        return self.taught.path(PATH_POINTS)
+
     def fits(self, practised: Practised) -> bool:
         """Whether this is the motion that was practised, at any speed and by any name for its object."""
         same_verb = practised.record.sentence.split()[:1] == [self.words[0]]
-        return same_verb and np.linalg.norm(practised.path - self.taught.path, axis=1).max() <= _SAME_PATH
+        return same_verb and np.linalg.norm(practised.path - self.path, axis=1).max() <= _SAME_PATH
 
     def practice_in(self, book: Sequence[Practised]) -> Practised | None:
         """What was practised for this motion with its object about here."""

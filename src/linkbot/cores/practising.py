@@ -112,7 +112,7 @@ class Practice:
             (float(exercise.spot[0]), float(exercise.spot[1])) if exercise.strayed else None,
             (spread, spread, 0.0 if self.rings else spread),
         )
-        return Practised(record, exercise.taught.path, NoisePolicy.untrained(3, STATES))
+        return Practised(record, exercise.path, NoisePolicy.untrained(3, STATES))
 
     def _learn_from_batch(self) -> Iterator[int]:
         spots, noise = self._spots(_BATCH), self._random.standard_normal((_BATCH, 3))

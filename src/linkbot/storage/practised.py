@@ -7,13 +7,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from linkbot.body.bending import PATH_POINTS
 from linkbot.motion.noise_policy import NoisePolicy
 from linkbot.storage.model_file import open_model, save_model
 from linkbot.storage.profile import Profile
 from linkbot.values.episode import Floats
 
 KIND = "practice"
+PATH_POINTS = 16
 STATES = 2  # where the object stands: x and y
 
 

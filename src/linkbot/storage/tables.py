@@ -84,7 +84,11 @@ def read_table(path: Path, *keys: str, span: float = math.inf) -> Table:
         if key is None:
             raise csv.Error(f"the column `{keys[0]}` is inside another cell")
         lines = list(
-            _within(((skipped + reader.line_num, row) for row in reader if _has_content(row)), key, span)
+            _within(
+                ((skipped + reader.line_num, row) for row in filter(None, reader) if _has_content(row)),
+                key,
+                span,
+            )
         )
     except csv.Error as error:
         raise LinkbotError(f"{path}, row {skipped + reader.line_num}: {error}; check its quotes.") from error
