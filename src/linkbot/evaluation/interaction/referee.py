@@ -58,6 +58,8 @@ class Referee:
             undone += [act for act in task.acts if act.thing.name in held]
         elif task.kind == "stop" and not (self._stopped and any(m.cut_short for m in self.witness.movements)):
             fault = "no motion was stopped"
+        elif task.kind == "stop" and self._simulation.turn == "holding":
+            fault = "did not resume"
         elif task.subject:
             singled_out, fault = self._identify(task)
         speakers = [who for who, _ in self._talk]

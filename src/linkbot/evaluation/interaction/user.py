@@ -16,6 +16,7 @@ Tongue = Callable[[str], float]
 
 ATTEMPTS = 3  # at each command
 _MOST_ANSWERS = 4  # in one attempt
+_RESUMING = ("resume", "please resume", "carry on")
 _PAUSE = 0.3  # seconds before the user speaks
 _INTERRUPTS = (0.5, 3.0)  # seconds into a motion
 
@@ -71,7 +72,9 @@ class SimulatedUser:
             simulation.lockstep.run(60, lambda: simulation.turn != "acting" or len(movements) > before)
             if len(movements) > before or not (answer := self._answer(acts)):
                 break
+            question = self._reply
             self._say(answer)
+            self._reply = self._reply or question  # an answer that was not heard is given again
         self._said = (split_words(sentence), list(acts))
         return len(movements) > before
 
@@ -117,9 +120,9 @@ class SimulatedUser:
             return
         self._referee.witness.expect_stillness(self._say(random.choice(["stop", "stop it", "please stop"])))
         simulation.lockstep.run(1)
-        for _ in range(ATTEMPTS):
+        for sentence in _RESUMING:
             if simulation.turn == "holding":
-                self._say("resume")
+                self._say(sentence)
 
     def _say(self, sentence: str) -> float:
         self._simulation.lockstep.run(_PAUSE)
