@@ -39,7 +39,7 @@ class Simulation:
         self.dialogue = Event(0, "")
         self._outcomes: list[Event] = []
         lockstep.tap("events", self.events.append)
-        lockstep.tap("outcome", lambda outcome: outcome.kind == "remark" or self._outcomes.append(outcome))
+        lockstep.tap("outcome", self._on_outcome)
         lockstep.tap("dialogue", lambda dialogue: setattr(self, "dialogue", dialogue))
         lockstep.run(0.5)
 
@@ -71,6 +71,10 @@ class Simulation:
         )
         self.lockstep.run(_LONGEST_COMMAND, until=lambda: self._outcomes)
         return self._outcomes[0]
+
+    def _on_outcome(self, outcome: Event) -> None:
+        if outcome.kind != "remark":
+            self._outcomes.append(outcome)
 
     def __enter__(self) -> "Simulation":
         return self

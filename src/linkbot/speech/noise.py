@@ -26,7 +26,7 @@ def noise(kind: str, length: int, rng: np.random.Generator) -> np.ndarray:
     if kind == "motor":
         seconds = np.arange(length) / RATE
         phase = 2 * np.pi * np.cumsum(rng.uniform(150, 400) * (1 + 0.05 * np.sin(3 * seconds))) / RATE
-        whine = sum(np.sin(harmonic * phase) / harmonic for harmonic in range(1, 9))
+        whine = np.sum([np.sin(harmonic * phase) / harmonic for harmonic in range(1, 9)], axis=0)
         wave = wave / wave.std() + whine / whine.std()
     return np.asarray(wave / wave.std())
 
