@@ -108,7 +108,7 @@ def judge(drill, name, fault, holds, told):
     )
     print(f"{name:36} {outcome:24} all well after {result.well_after:4.1f} s   {verdict}", flush=True)
     if verdict != "ok":
-        print(result.told, flush=True)
+        print("".join(drill.stack.lines[-20:]), flush=True)
     return verdict == "ok"
 
 

@@ -30,4 +30,8 @@
       </builtin>
     </rtps>
   </participant>
+  <!-- A node that was frozen has lost its shared memory's queue. By default, what it missed is offered again after 3 s. -->
+  <data_writer profile_name="prompt" is_default_profile="true">
+    <times><heartbeatPeriod><sec>0</sec><nanosec>250000000</nanosec></heartbeatPeriod></times>
+  </data_writer>
 </profiles>

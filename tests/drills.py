@@ -33,7 +33,9 @@ def microphone_environment(plug):
 
 @dataclass
 class Result:
-    held_after: float | None  # seconds from the fault to the last command; None if the motion finished
+    held_after: (
+        float | None
+    )  # seconds from the fault to the last command that moved; None if the motion finished
     told: str  # all that the terminal showed
     largest_step: float  # between two commands, in seconds at the guard's top speed
     longest_pause: float  # seconds between two commands
@@ -77,7 +79,8 @@ class Drill:
         steps = np.abs(np.diff([one.angles for one in sent], axis=0, prepend=sent[0].angles[None]))
         told = " ".join([*self.stack.lines[lines:], said(self.client.events[events:])])
         resumed = self._under_way = self._begin()  # and the next fault strikes this motion
-        held_after = max(0.0, sent[-1].stamp - struck) if held else None
+        moved_at = [one.stamp for one, step in zip(sent, steps, strict=True) if step.any()]
+        held_after = max([struck, *moved_at]) - struck if held else None
         gaps = np.diff([one.stamp for one in sent], prepend=sent[0].stamp)
         pause = gaps[gaps < _PATIENCE].max()  # any longer is a jump of the clock
         return Result(held_after, told, steps.max() / self._top_speed, pause, well - struck, resumed)
