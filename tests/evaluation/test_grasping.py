@@ -149,6 +149,13 @@ def test_stop_and_cancel_end_a_second_try(simulate, word, ending):
     assert table.world.touching() == []
 
 
+def test_no_further_action_starts_once_the_camera_has_gone(simulate):
+    table = Table(simulate)
+    table.robot.camera.tick = lambda now: None
+    assert "cannot see" in table.robot.perform("grasp guitar, touch red")["reason"]
+    assert table.world.touching() == ["guitar"]
+
+
 def test_depth_finds_blocks_on_a_table_of_another_height(simulate):
     errors = []
     for depth in (False, True):

@@ -26,6 +26,7 @@ TICK = 0.24
 _AHEAD = 4 * TICK  # each target reaches as far ahead as the MTRNN predicts
 _FRESH = 1.0  # seconds for which an instruction or a joint reading is current
 _OVERDUE = 2.0
+_BLIND = 3.0  # seconds without a scene
 _NOTICEABLY_SLOWER = 1.2
 _OUT_OF_TOUCH = "I lost touch with my arms."
 
@@ -210,6 +211,8 @@ class LanguageCore(Part):
             self._end(job, "finished", now)
             return
         try:
+            if self.senses.sight.age > _BLIND:
+                raise RefusalError("I cannot see the table any more, so I leave the rest undone.")
             plan = self._planner.plan(job.waiting[0], self._situation(now))
         except RefusalError as refusal:
             self._end(job, "refused", now, reason=str(refusal))

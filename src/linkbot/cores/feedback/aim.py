@@ -12,6 +12,7 @@ from linkbot.values.episode import Floats
 from linkbot.values.scene import SceneObject
 from linkbot.values.situation import Situation
 
+_STALE = 1.0  # seconds after which a scene may no longer show what the hand has moved
 # In metres.
 _NEAR = 0.15  # from the hand; what changes further off does not matter yet
 _ELSEWHERE = 0.012  # a hand that misses nudges an object less far than this
@@ -28,7 +29,7 @@ class Aim:
 
     def by_sight(self, stage: Stage) -> Situation | None:
         """The situation to plan anew from, if the camera sees things elsewhere than this stage expects."""
-        if self._seen or self._sight.blind:
+        if self._seen or self._sight.age > _STALE:
             return None
         before = stage.before
         expected = {thing.name: thing for thing in before.objects}

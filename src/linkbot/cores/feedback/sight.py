@@ -12,7 +12,6 @@ from linkbot.values.scene import Scene, SceneObject, kind_of
 
 MOVED = 0.005  # metres; more than vision errs by, and less than a grasp forgives
 _LATENCY = 0.1  # seconds by which an image may be older than its stamp
-_BLIND = 1.0  # seconds without a scene
 
 
 class Sight:
@@ -23,8 +22,9 @@ class Sight:
         self._seen_at = -math.inf
 
     @property
-    def blind(self) -> bool:
-        return self._measured.stamp - self._seen_at > _BLIND
+    def age(self) -> float:
+        """Seconds since the last scene arrived."""
+        return self._measured.stamp - self._seen_at
 
     def see(self, scene: Scene, moving: bool) -> None:
         """While the robot is `moving`, a change counts only if the camera's own motion cannot explain it."""
