@@ -92,3 +92,17 @@ def test_alternatives_bring_a_question_and_the_scene_never_overrules_clear_speec
     assert touched(hear(robot, "hit green fast", "-1 hit green fast", "-1.1 hit the green fast", "x")) == [
         "green"
     ]
+
+
+def test_a_faint_answer_is_asked_about(simulate):
+    robot = simulate(scene="green,red")
+    question = said(robot.say("hit red"))
+    assert said(hear(robot, "", "-1 test", "-2 fast")) == 'Did you say "fast"?'
+    assert said(robot.say("no")) == question
+    assert "moving" not in kinds(hear(robot, "", "-1 test", "-2 fast"))
+    assert touched(robot.say("yes")) == ["red"]
+
+    robot.say("stop")
+    robot.lockstep.run(0.5)
+    assert "say it again" in said(hear(robot, "", "-1 review", "-2 resume"))
+    assert robot.turn == "holding"
