@@ -54,7 +54,7 @@ class Cutter:
         if self._readings and stamp > self._readings[-1][0] + LONGEST:  # the clock was set, or a pause
             motion = self.flush()
             self._readings.clear()
-            return motion
+            return motion if motion and returns_home(motion) else None
         self._readings.append((stamp, pose))
         if len(self._readings) == 1 or pose_gap(pose, self._still[1]) > _ASTIR:
             self._still = (stamp, pose)
