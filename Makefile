@@ -5,16 +5,23 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 SYSTEM := espeak-ng libegl1 libgl1-mesa-dri libportaudio2 iproute2
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 APT := $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq --no-install-recommends
-# Only tests and benchmarks use torch. Its CPU build spares gigabytes of CUDA.
+# The tests that start the graph, and so run in real time.
+LIVE := tests/nodes tests/console
+# Only tests, benchmarks and `linkbot features` use torch. Its CPU build spares gigabytes of CUDA.
 TORCH := torch==2.13.0+cpu
 
-.PHONY: demo test test-backends bench lint install system
+.PHONY: demo test test-logic test-live test-backends bench lint install system
 
 demo: install
 	$(BIN)/linkbot demo
 
-test: lint
-	tests/loopback $(BIN)/pytest --ignore tests/contract
+test: lint test-logic test-live
+
+test-logic: .venv/developing
+	tests/loopback $(BIN)/pytest $(addprefix --ignore ,$(LIVE) tests/contract)
+
+test-live: .venv/developing
+	tests/loopback $(BIN)/pytest $(LIVE)
 
 # Every backend against its peer, with nothing skipped. Gazebo and YARP come from conda-forge, by micromamba.
 test-backends: .venv/developing
