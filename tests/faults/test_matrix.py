@@ -234,3 +234,13 @@ def test_a_full_disk_refuses_a_demonstration_aloud_and_keeps_the_earlier_ones(st
         assert "disk" in field(stack.say("yes"), "refused", "reason")[0]
     assert "I have 1 of 3" in field(stack.events, "said", "text")[-1]
     assert "done" in kinds(start(frozen=True).say("replay the lesson wave"))
+
+
+def test_a_second_action_does_not_start_blind(start):
+    stack = start(robot="icub", scene="guitar,violin")
+    stack.run(1)
+    stack.say("point to the guitar and then touch the violin", until="moving")
+    stack.nodes["vision"].kill()
+    stack.settle()
+    assert (kinds(stack.events).count("moving"), touched(stack.events)) == (1, [])
+    assert "cannot see" in said(stack.events)
