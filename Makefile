@@ -17,8 +17,9 @@ demo: install
 
 test: lint test-logic test-live
 
+# It yields to the suites that run in real time.
 test-logic: .venv/developing
-	tests/loopback $(BIN)/pytest $(addprefix --ignore ,$(LIVE) tests/contract)
+	tests/loopback nice -n 19 $(BIN)/pytest --numprocesses 2 --dist loadfile $(addprefix --ignore ,$(LIVE) tests/contract)
 
 test-live: .venv/developing
 	tests/loopback $(BIN)/pytest $(LIVE)
