@@ -85,7 +85,7 @@ class Drawing:
 
 
 class SimCamera(Part):
-    writes = ("image",)
+    writes: tuple[str, ...] = ("image",)
     period = 0.2
 
     def __init__(self, send: Send, robot: Robot, layout: Layout, objects: Sequence[SceneObject]) -> None:

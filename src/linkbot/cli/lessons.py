@@ -3,7 +3,7 @@ import click
 
 @click.command()
 @click.option("--profile", default="default", show_default=True)
-@click.option("--robot", type=click.Choice(["nao", "icub"]), default="nao", show_default=True)
+@click.option("--robot", type=click.Choice(["nao", "icub", "icub-field"]), default="nao", show_default=True)
 @click.option(
     "--delete", metavar="SENTENCE", help="Put this lesson aside, in the profile's folder `forgotten`."
 )
