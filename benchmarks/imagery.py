@@ -22,7 +22,9 @@ from linkbot.body import field
 from linkbot.body.throws import JOINTS, TURNS, throw
 from linkbot.evaluation.field_score import Referee
 from linkbot.evaluation.simulation import Simulation
-from linkbot.motion import throw_sets
+from linkbot.motion.imagery import throw_sets
+from linkbot.motion.imagery.spatial_training import train_spatial
+from linkbot.motion.imagery.throw_sets import FAST, SETTINGS, SLOW_SPEEDS, USUAL_SPEED
 from linkbot.motion.lessons import Course, Lesson
 from linkbot.motion.network import Network, Wiring
 from linkbot.motion.protocols import STREAMS, fit
@@ -30,8 +32,6 @@ from linkbot.motion.rehearsal import attempts
 from linkbot.motion.sampling import at_ticks, round_trip
 from linkbot.motion.scaling import joint_scale, scene_scale
 from linkbot.motion.settings import changed
-from linkbot.motion.spatial_training import train_spatial
-from linkbot.motion.throw_sets import FAST, SETTINGS, SLOW_SPEEDS, USUAL_SPEED
 from linkbot.motion.training import train_on
 from linkbot.motion.unroll import Window
 from linkbot.storage.demonstrations import write_episode

@@ -7,9 +7,9 @@ import numpy as np
 
 from linkbot.evaluation.feature_videos import simulated_tracks
 from linkbot.storage.feature_model import SHIPPED_FEATURES, load_features
-from linkbot.vision.features import for_identity, project, unit
-from linkbot.vision.measures import colours, outlines, patterns
-from linkbot.vision.training import steadiest
+from linkbot.vision.objects.features import for_identity, project, unit
+from linkbot.vision.objects.measures import colours, outlines, patterns
+from linkbot.vision.objects.training import steadiest
 
 CLIPS = 6
 CAUTIONS = (0.05, 0.5, 5)

@@ -25,11 +25,11 @@ from linkbot.storage.profile import Profile
 from linkbot.storage.shown_objects import ShownObjects
 from linkbot.values.event import Event
 from linkbot.values.sensing import Picture
-from linkbot.vision.blobs import find_blobs
-from linkbot.vision.learner import Learner
-from linkbot.vision.naming import Naming
-from linkbot.vision.tracks import follow
-from linkbot.vision.training import fit_features
+from linkbot.vision.objects.blobs import find_blobs
+from linkbot.vision.objects.learner import Learner
+from linkbot.vision.objects.naming import Naming
+from linkbot.vision.objects.tracks import follow
+from linkbot.vision.objects.training import fit_features
 
 TAUGHT, ROUNDS, NEAR = 10, 4, 0.04
 DEVELOPMENT, SCORED = 10000, 30000

@@ -9,7 +9,7 @@ import time
 
 import numpy as np
 
-from linkbot.cores.practised import offset
+from linkbot.cores.practice.practised import offset
 from linkbot.evaluation.simulation import Simulation
 from linkbot.motion.noise_policy import NoisePolicy
 from linkbot.stack.options import make_options

@@ -14,7 +14,7 @@ from linkbot.api import grammar, motion
 from linkbot.body.description import load_robot
 from linkbot.body.layout import load_layout
 from linkbot.body.steering import Steering
-from linkbot.evaluation.motion_data import training_episodes
+from linkbot.evaluation.motion.data import training_episodes
 from linkbot.evaluation.stick_user import made_take, push
 from linkbot.speech.audio import RATE
 from linkbot.speech.voice import synthesise

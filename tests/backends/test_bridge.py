@@ -7,7 +7,7 @@ from reading import field, kinds
 from linkbot.backends.backend import Link
 from linkbot.backends.bridge import IDLE, WARNING, Bridge
 from linkbot.backends.follower import STALE
-from linkbot.backends.simulator import Simulator
+from linkbot.backends.sim.simulator import Simulator
 from linkbot.body.description import load_robot
 from linkbot.body.guard import Guard
 from linkbot.body.layout import load_layout

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from linkbot.backends.mujoco import MujocoBackend
+from linkbot.backends.sim.physics import MujocoBackend
 from linkbot.body.description import load_robot
 from linkbot.body.layout import load_layout
 from linkbot.body.skills import Skills

@@ -12,9 +12,9 @@ from reading import kinds
 from contract.peers.yarp import PARTS, PICTURE
 from contract.rig import arguments
 from linkbot.backends.backend import Link
-from linkbot.backends.mujoco import MujocoBackend
-from linkbot.backends.sim_camera import Drawing
-from linkbot.backends.stage import stage_spec
+from linkbot.backends.sim.camera import Drawing
+from linkbot.backends.sim.physics import MujocoBackend
+from linkbot.backends.sim.stage import stage_spec
 from linkbot.backends.yarp import connect
 from linkbot.body.kinematics import Kinematics
 from linkbot.nodes.client import Client, running_stack, wait_for

@@ -7,7 +7,7 @@ import pytest
 from reading import kinds, refused, said
 
 from linkbot.body.kinematics import Kinematics
-from linkbot.dialogue import gesture_lesson
+from linkbot.dialogue.abilities import gesture_lesson
 from linkbot.evaluation.stick_user import BUTTON, Gamepad, push
 from linkbot.motion.cutting import returns_home
 from linkbot.storage.demonstrations import read_demonstrations

@@ -8,8 +8,8 @@ import pytest
 from linkbot.body.field import to_polar
 from linkbot.evaluation.field_score import Referee
 from linkbot.evaluation.simulation import Simulation
-from linkbot.motion.spatial import Locator
-from linkbot.motion.spatial_training import goal_edges
+from linkbot.motion.imagery.spatial import Locator
+from linkbot.motion.imagery.spatial_training import goal_edges
 from linkbot.stack.imagining import imagine
 from linkbot.stack.options import make_options
 from linkbot.storage.spatial_model import load_spatial_model

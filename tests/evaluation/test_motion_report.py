@@ -5,7 +5,7 @@ import pytest
 
 from linkbot.api import motion
 from linkbot.body.bells import bell_episodes, bell_motion
-from linkbot.evaluation.motion_words import refusals, word_effects
+from linkbot.evaluation.motion.words import refusals, word_effects
 from linkbot.motion.analysis import recovery, traces
 from linkbot.values.paths import MODELS
 

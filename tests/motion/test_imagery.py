@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from linkbot.api import motion
 from linkbot.body.throws import throw
-from linkbot.motion import throw_sets
 from linkbot.motion.gestures import demonstrate
-from linkbot.motion.recollection import recollect
-from linkbot.motion.wishes import Wish, parse_wish
+from linkbot.motion.imagery import throw_sets
+from linkbot.motion.imagery.recollection import recollect
+from linkbot.motion.imagery.wishes import Wish, parse_wish
 from linkbot.values.errors import LinkbotError
 
 SHOWN = {("throw",), ("left",), ("wave", "slowly"), ("wave",), ("slowly",)}

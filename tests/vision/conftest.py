@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from linkbot.backends.sim_camera import Drawing
-from linkbot.backends.stage import stage_spec
+from linkbot.backends.sim.camera import Drawing
+from linkbot.backends.sim.stage import stage_spec
 from linkbot.body.description import load_robot
 from linkbot.body.layout import load_layout
 from linkbot.vision.watcher import Watcher

@@ -13,13 +13,13 @@ from linkbot.storage.profile import Profile
 from linkbot.storage.shown_objects import ShownObjects
 from linkbot.values.errors import LinkbotError
 from linkbot.values.scene import SceneObject, name_objects
-from linkbot.vision.blobs import find_blobs
-from linkbot.vision.categories import form_categories, tokens_of
-from linkbot.vision.features import Look
-from linkbot.vision.naming import Naming
-from linkbot.vision.recogniser import Recogniser
-from linkbot.vision.shown import Shown
-from linkbot.vision.tracks import follow
+from linkbot.vision.objects.blobs import find_blobs
+from linkbot.vision.objects.categories import form_categories, tokens_of
+from linkbot.vision.objects.features import Look
+from linkbot.vision.objects.naming import Naming
+from linkbot.vision.objects.recogniser import Recogniser
+from linkbot.vision.objects.shown import Shown
+from linkbot.vision.objects.tracks import follow
 
 NAMES = ["mug1", "can1", "bowl1", "bottle1", "box1"]
 STORED = Path(__file__).parents[1] / "stored" / "object-000001.safetensors"

@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from linkbot.body.bells import joint_ranges
-from linkbot.evaluation.motion_data import Data, scoring_episodes, stands_for, training_episodes
-from linkbot.evaluation.motion_scores import Scores, score
-from linkbot.evaluation.motion_sweep import Trial, sweep
-from linkbot.motion import extension, mental_training, naming, rehearsal, throw_sets, training
+from linkbot.evaluation.motion.data import Data, scoring_episodes, stands_for, training_episodes
+from linkbot.evaluation.motion.scores import Scores, score
+from linkbot.evaluation.motion.sweep import Trial, sweep
+from linkbot.motion import extension, naming, rehearsal, training
+from linkbot.motion.imagery import mental_training, throw_sets
 from linkbot.motion.model import MotionModel
 from linkbot.motion.settings import PRESETS, TrainingSettings, changed
 from linkbot.motion.training_loop import Progress, Training
@@ -95,7 +96,7 @@ def evaluate(model: MotionModel, data: Data) -> Scores:
 
 def write_report(file: str | Path, scores: Scores, title: str = "MTRNN report") -> None:
     """One self-contained HTML page."""
-    from linkbot.evaluation.motion_report import write_motion_report  # matplotlib is slow to load
+    from linkbot.evaluation.motion.report import write_motion_report  # matplotlib is slow to load
 
     write_motion_report(Path(file), scores, title)
 

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import mujoco
 import numpy as np
 
-from linkbot.backends.stage import TIME_STEP, stage_spec
+from linkbot.backends.sim.stage import TIME_STEP, stage_spec
 from linkbot.body.description import Robot
 from linkbot.body.layout import Layout
 from linkbot.body.skeleton import CAMERA, part_name

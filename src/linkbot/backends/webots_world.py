@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-from linkbot.backends.stage import stage_spec
+from linkbot.backends.sim.stage import stage_spec
 from linkbot.body.description import Robot, load_robot
 from linkbot.body.layout import Layout, load_layout
 from linkbot.values.paths import CONFIG

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from linkbot.backends.follower import PERIOD
-from linkbot.backends.mujoco import MujocoBackend
+from linkbot.backends.sim.physics import MujocoBackend
 from linkbot.body import bells
 from linkbot.body.description import Robot
 from linkbot.body.guard import Guard

@@ -11,9 +11,9 @@ from tqdm import tqdm
 
 from linkbot.api import motion
 from linkbot.body.field import GOAL
-from linkbot.evaluation.motion_data import Data, stands_for
+from linkbot.evaluation.motion.data import Data, stands_for
+from linkbot.motion.imagery.spatial_training import train_spatial
 from linkbot.motion.settings import changed
-from linkbot.motion.spatial_training import train_spatial
 from linkbot.storage.spatial_model import save_spatial_model
 from linkbot.values.errors import LinkbotError
 

@@ -38,7 +38,7 @@ def command(
     from linkbot.storage.profile import Profile
     from linkbot.storage.shown_objects import ShownObjects
     from linkbot.values.errors import LinkbotError
-    from linkbot.vision.training import train_features
+    from linkbot.vision.objects.training import train_features
 
     if not (bags or out):
         raise LinkbotError("Give bags to adapt to, or --out for a network that is trained anew.")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from linkbot.cores.practising import Practice
+    from linkbot.cores.practice.practising import Practice
     from linkbot.storage.practised import PracticeBook
 
 _WAYS = (("forward", "back"), ("to its left", "to its right"), ("up", "down"))
@@ -26,7 +26,7 @@ def command(sentence: str, ask: bool, forget: bool, seed: int, **values: object)
     """
     from tqdm import tqdm
 
-    from linkbot.cores.practising import TRIALS
+    from linkbot.cores.practice.practising import TRIALS
     from linkbot.stack.options import make_options
     from linkbot.stack.practising import begin_practice
     from linkbot.stack.setup import Setup
@@ -66,8 +66,8 @@ def _forget(book: "PracticeBook", sentence: str) -> None:
 
 def _ask(practice: "Practice") -> None:
     """Until an empty line, or the end of the input."""
+    from linkbot.dialogue.abilities.practising import VERDICTS
     from linkbot.dialogue.phrases import load_phrases
-    from linkbot.dialogue.practising import VERDICTS
     from linkbot.values.words import split_words
 
     while True:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from linkbot.backends.sim_camera import Drawing
-from linkbot.backends.stage import stage_spec
+from linkbot.backends.sim.camera import Drawing
+from linkbot.backends.sim.stage import stage_spec
 from linkbot.body.kinematics import Kinematics
 from linkbot.console.board import Board
 from linkbot.console.viewpoint import SIZE, VIEWS, Viewpoint

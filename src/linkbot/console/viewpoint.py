@@ -5,7 +5,7 @@ import math
 import mujoco
 import numpy as np
 
-from linkbot.backends.sim_window import face_the_robot
+from linkbot.backends.sim.window import face_the_robot
 from linkbot.body.description import Robot
 from linkbot.body.layout import Layout
 from linkbot.values.episode import Floats

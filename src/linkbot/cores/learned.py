@@ -8,7 +8,7 @@ from linkbot.body.bending import Bendable
 from linkbot.body.guard import Guard
 from linkbot.body.layout import Layout
 from linkbot.body.strays import claim_places
-from linkbot.cores.practised import Exercise
+from linkbot.cores.practice.practised import Exercise
 from linkbot.motion.model import MotionModel
 from linkbot.motion.naming import name_motion
 from linkbot.motion.rehearsal import rehearse

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from linkbot.dialogue.ability import Ability
+from linkbot.dialogue.abilities.ability import Ability
 from linkbot.dialogue.conversation import Pending
 from linkbot.dialogue.phrases import load_phrases
 from linkbot.dialogue.rescoring import WEIGHTS

@@ -3,7 +3,7 @@
 import itertools
 from functools import partial
 
-from linkbot.dialogue.ability import Ability
+from linkbot.dialogue.abilities.ability import Ability
 from linkbot.dialogue.apprentice import Apprentice
 from linkbot.dialogue.conversation import Conversation, Pending, Sentence
 from linkbot.dialogue.describing import describe

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from linkbot.backends.backend import Link
 from linkbot.backends.bridge import Bridge
-from linkbot.backends.sim_camera import Drawing, SimCamera
-from linkbot.backends.simulator import Simulator
-from linkbot.backends.stage import stage_spec
+from linkbot.backends.sim.camera import Drawing, SimCamera
+from linkbot.backends.sim.simulator import Simulator
+from linkbot.backends.sim.stage import stage_spec
 from linkbot.body.description import Robot, load_robot
 from linkbot.body.guard import Guard
 from linkbot.body.layout import Layout, load_layout

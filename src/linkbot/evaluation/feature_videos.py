@@ -11,9 +11,9 @@ from linkbot.body.layout import load_layout
 from linkbot.evaluation.recordings.recording import Recording
 from linkbot.evaluation.ware_studio import simulated_videos
 from linkbot.values.errors import LinkbotError
-from linkbot.vision.features import Features
-from linkbot.vision.tracks import follow
-from linkbot.vision.training import Tracks, train_features
+from linkbot.vision.objects.features import Features
+from linkbot.vision.objects.tracks import follow
+from linkbot.vision.objects.training import Tracks, train_features
 from linkbot.vision.view import View
 from linkbot.vision.watcher import Watcher, resized
 

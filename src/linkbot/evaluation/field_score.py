@@ -7,9 +7,9 @@ from typing import cast
 
 import numpy as np
 
-from linkbot.backends.field import place_goal
-from linkbot.backends.simulator import Simulator
-from linkbot.backends.stage import TIME_STEP
+from linkbot.backends.sim.field import place_goal
+from linkbot.backends.sim.simulator import Simulator
+from linkbot.backends.sim.stage import TIME_STEP
 from linkbot.body import field
 from linkbot.body.kinematics import Kinematics
 from linkbot.body.throws import JOINTS

@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from linkbot.backends.mujoco import MujocoBackend
+from linkbot.backends.sim.physics import MujocoBackend
 from linkbot.body.kinematics import Kinematics
 from linkbot.body.layout import EMPTY, Layout, load_layout
 from linkbot.evaluation.simulation import Simulation

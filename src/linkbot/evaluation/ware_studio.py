@@ -7,8 +7,8 @@ import cv2
 import mujoco
 import numpy as np
 
-from linkbot.backends.sim_camera import Drawing
-from linkbot.backends.stage import stage_spec
+from linkbot.backends.sim.camera import Drawing
+from linkbot.backends.sim.stage import stage_spec
 from linkbot.body.description import load_robot
 from linkbot.body.kinematics import Kinematics
 from linkbot.body.layout import load_layout

@@ -1,7 +1,7 @@
 """The part that takes vision's place on the simulator's field."""
 
 from linkbot.body.field import GOAL
-from linkbot.motion.spatial import Locator
+from linkbot.motion.imagery.spatial import Locator
 from linkbot.stack.setup import Setup
 from linkbot.storage.spatial_model import load_spatial_model
 from linkbot.values.paths import MODELS

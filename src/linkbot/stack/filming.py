@@ -4,7 +4,7 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
-from linkbot.backends.sim_film import Film
+from linkbot.backends.sim.film import Film
 from linkbot.stack.setup import Setup
 from linkbot.stack.terminal import Terminal, describe_event
 from linkbot.values.event import Event

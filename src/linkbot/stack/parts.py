@@ -11,7 +11,7 @@ from linkbot.stack.setup import Setup
 from linkbot.values.part import Part
 
 if TYPE_CHECKING:
-    from linkbot.backends.sim_camera import SimCamera
+    from linkbot.backends.sim.camera import SimCamera
     from linkbot.cores.core import LanguageCore
     from linkbot.cores.planner import Planner
     from linkbot.dialogue.supervisor import Supervisor
@@ -21,8 +21,8 @@ def bridge(setup: Setup) -> list[Part]:
     """The bridge, and whatever else needs its link to the robot."""
     from linkbot.backends.backend import Backend
     from linkbot.backends.bridge import Bridge
-    from linkbot.backends.field import Groundsman
-    from linkbot.backends.simulator import Simulator, Stagehand
+    from linkbot.backends.sim.field import Groundsman
+    from linkbot.backends.sim.simulator import Simulator, Stagehand
     from linkbot.body.guard import Guard
     from linkbot.speech.mouth import Mouth
 
@@ -43,7 +43,7 @@ def bridge(setup: Setup) -> list[Part]:
 
 
 def sim_camera(setup: Setup) -> "SimCamera":
-    from linkbot.backends.sim_camera import SimCamera
+    from linkbot.backends.sim.camera import SimCamera
 
     camera = SimCamera(setup.send, setup.robot, setup.layout, setup.objects)
     return camera.with_depth() if setup.options.depth else camera
@@ -122,7 +122,7 @@ def speech_out(setup: Setup) -> Part:
 
 
 def sim_window(setup: Setup) -> Part:
-    from linkbot.backends.sim_window import SimWindow
+    from linkbot.backends.sim.window import SimWindow
 
     return SimWindow(setup.send, setup.robot, setup.layout)
 

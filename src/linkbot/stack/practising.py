@@ -1,8 +1,8 @@
 """Practice of a sentence's motion on the table that the options describe, with no robot."""
 
-from linkbot.cores.practising import Practice
+from linkbot.cores.practice.practising import Practice
+from linkbot.dialogue.abilities.practising import settled
 from linkbot.dialogue.lessons import COMMANDS
-from linkbot.dialogue.practising import settled
 from linkbot.stack import parts
 from linkbot.stack.dialogue import understanding
 from linkbot.stack.setup import Setup

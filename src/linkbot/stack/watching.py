@@ -8,7 +8,7 @@ def vision(setup: Setup) -> Watcher:
     if not setup.layout.takes_wares:
         return Watcher(setup.send, setup.robot, setup.layout)
     from linkbot.storage.shown_objects import ShownObjects
-    from linkbot.vision.learner import Learner
+    from linkbot.vision.objects.learner import Learner
 
     expected = any(thing.size for thing in setup.objects)  # `--scene` names a household object
     shelf = ShownObjects(setup.profile)

@@ -7,8 +7,8 @@ import numpy as np
 
 from linkbot.storage.model_file import open_model, save_model
 from linkbot.values.paths import MODELS
-from linkbot.vision.features import Features
-from linkbot.vision.network import INPUTS, LAYERS
+from linkbot.vision.objects.features import Features
+from linkbot.vision.objects.network import INPUTS, LAYERS
 
 SHIPPED_FEATURES = MODELS / "features.safetensors"
 _KIND = "features"

@@ -11,9 +11,9 @@ from linkbot.storage.feature_model import SHIPPED_FEATURES, load_features
 from linkbot.storage.model_file import open_model, save_model
 from linkbot.storage.profile import Profile
 from linkbot.values.errors import LinkbotError
-from linkbot.vision.blobs import CROP, Glimpse
-from linkbot.vision.features import Features
-from linkbot.vision.shown import Shown
+from linkbot.vision.objects.blobs import CROP, Glimpse
+from linkbot.vision.objects.features import Features
+from linkbot.vision.objects.shown import Shown
 
 _KIND = "object"
 _Word = Annotated[str, msgspec.Meta(pattern=r"^[^\s_]+$")]

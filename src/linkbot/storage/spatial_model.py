@@ -5,8 +5,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from linkbot.motion.imagery.spatial import WIRING, spatial_network
 from linkbot.motion.network import Network
-from linkbot.motion.spatial import WIRING, spatial_network
 from linkbot.storage.model_file import open_model, save_model
 
 KIND = "spatial"

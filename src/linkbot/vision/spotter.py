@@ -6,7 +6,7 @@ import numpy as np
 from linkbot.body import field
 from linkbot.body.description import Robot
 from linkbot.body.layout import Layout
-from linkbot.motion.spatial import SENSED_JOINTS, Locator, in_view
+from linkbot.motion.imagery.spatial import SENSED_JOINTS, Locator, in_view
 from linkbot.values.episode import Floats
 from linkbot.values.part import Send
 from linkbot.values.scene import SceneObject

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import mujoco
 import numpy as np
 
-from linkbot.backends.mujoco import MujocoBackend
-from linkbot.backends.sim_camera import Drawing
-from linkbot.backends.stage import stage_spec
+from linkbot.backends.sim.camera import Drawing
+from linkbot.backends.sim.physics import MujocoBackend
+from linkbot.backends.sim.stage import stage_spec
 from linkbot.body.description import load_robot
 
 NAO = load_robot("nao")

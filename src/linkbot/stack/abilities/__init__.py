@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 
-from linkbot.dialogue.ability import Ability
+from linkbot.dialogue.abilities.ability import Ability
 from linkbot.dialogue.responder import Responder
 from linkbot.stack.setup import Setup
 

@@ -1,4 +1,4 @@
-from linkbot.dialogue.aiming import Aiming
+from linkbot.dialogue.abilities.aiming import Aiming
 from linkbot.dialogue.responder import Responder
 from linkbot.stack.setup import Setup
 

@@ -1,4 +1,4 @@
-from linkbot.dialogue.bodiless import Bodiless
+from linkbot.dialogue.abilities.bodiless import Bodiless
 from linkbot.dialogue.responder import Responder
 from linkbot.stack.setup import Setup
 

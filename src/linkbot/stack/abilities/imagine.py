@@ -1,4 +1,4 @@
-from linkbot.dialogue.imagining import Imagining
+from linkbot.dialogue.abilities.imagining import Imagining
 from linkbot.dialogue.responder import Responder
 from linkbot.stack.setup import Setup
 

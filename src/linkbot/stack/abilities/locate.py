@@ -1,4 +1,4 @@
-from linkbot.dialogue.locating import Locating
+from linkbot.dialogue.abilities.locating import Locating
 from linkbot.dialogue.responder import Responder
 from linkbot.stack.setup import Setup
 

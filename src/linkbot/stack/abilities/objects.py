@@ -1,5 +1,5 @@
+from linkbot.dialogue.abilities.showing import Showing
 from linkbot.dialogue.responder import Responder
-from linkbot.dialogue.showing import Showing
 from linkbot.stack.setup import Setup
 
 

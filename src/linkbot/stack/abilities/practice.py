@@ -1,5 +1,5 @@
-from linkbot.cores.practising import Practice
-from linkbot.dialogue.practising import Practising
+from linkbot.cores.practice.practising import Practice
+from linkbot.dialogue.abilities.practising import Practising
 from linkbot.dialogue.responder import Responder
 from linkbot.stack import parts
 from linkbot.stack.setup import Setup

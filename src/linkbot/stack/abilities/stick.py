@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from linkbot.dialogue.ability import Ability
+from linkbot.dialogue.abilities.ability import Ability
 from linkbot.dialogue.responder import Responder
 from linkbot.stack.setup import Setup
 
@@ -9,7 +9,7 @@ def build(setup: Setup, responder: Responder) -> Ability | None:
     if setup.options.stick == "off":
         return None
     from linkbot.body.steering import Steering
-    from linkbot.dialogue.gestures import Gestures
+    from linkbot.dialogue.abilities.gestures import Gestures
     from linkbot.stack.stick import subject
     from linkbot.storage.demonstrations import write_episode
     from linkbot.storage.shown_motions import ShownMotions
