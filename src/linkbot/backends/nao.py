@@ -37,7 +37,7 @@ class Nao(Backend):
     def __init__(self, link: Link) -> None:
         self.link, self.address = link, read_address(link.address)
         self.names = list(link.robot.joint_names)
-        self.arms = [name for arm in link.robot.arms.values() for name in arm.joints]
+        self.arms = list(link.robot.arm_joints)
         self.joints: tuple[float, Floats] = (-math.inf, link.robot.rest_pose)  # when measured, and the pose
         self.heard_at = link.clock()
         self._care, self._pacer = Care(), Pacer(link.robot)

@@ -9,10 +9,10 @@ import click
 from linkbot.stack.options import make_options, user_options
 
 
-def stack_options(leave_out: Collection[str] = ()) -> Callable[[Any], Any]:
+def stack_options(leave_out: Collection[str] = (), only: Collection[str] = ()) -> Callable[[Any], Any]:
     def decorate(function: Any) -> Any:
         for option in reversed(user_options()):
-            if option.name not in leave_out:
+            if option.name not in leave_out and (option.name in only or not only):
                 function = click.option(
                     "--" + option.name.replace("_", "-"),
                     help=option.help + (" Repeats." if option.repeats else ""),

@@ -1,9 +1,11 @@
 import click
 
+from linkbot.cli._stack import stack_options
+
 
 @click.command()
 @click.option("--profile", default="default", show_default=True)
-@click.option("--robot", type=click.Choice(["nao", "icub", "icub-field"]), default="nao", show_default=True)
+@stack_options(only=["robot"])
 @click.option(
     "--delete", metavar="SENTENCE", help="Put this lesson aside, in the profile's folder `forgotten`."
 )

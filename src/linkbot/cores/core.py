@@ -241,7 +241,7 @@ class LanguageCore(Part):
 
     def _watch(self, cutter: Cutter, joints: Joints, now: float) -> None:
         """Hand the dialogue each motion that the limp arms are guided through."""
-        arms = tuple(name for arm in self._robot.arms.values() for name in arm.joints)
+        arms = self._robot.arm_joints
         shown = cutter.feed(Joints(joints.stamp, arms, joints.angles[self._robot.columns(arms)]))
         if shown is None:
             return

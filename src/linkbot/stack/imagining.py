@@ -3,15 +3,13 @@
 import numpy as np
 
 from linkbot.cores.planner import joined
-from linkbot.dialogue.grounding import Question
+from linkbot.dialogue.abilities.practising import settled
 from linkbot.dialogue.lessons import COMMANDS
-from linkbot.dialogue.readers import plainly
 from linkbot.stack import parts
 from linkbot.stack.dialogue import understanding
 from linkbot.stack.options import Options
 from linkbot.stack.setup import Setup
 from linkbot.values.episode import Episode, Motion
-from linkbot.values.errors import RefusalError
 from linkbot.values.situation import Situation
 from linkbot.values.words import split_words
 
@@ -24,12 +22,7 @@ def imagine(sentence: str, options: Options) -> Episode:
     """Raises RefusalError where the robot would refuse or ask."""
     setup, words = Setup(options), split_words(sentence)
     (grounding, lessons), planner = understanding(setup), parts.planner(setup)
-    reading = lessons.reader(COMMANDS).read(words)
-    if not reading.sure:
-        raise RefusalError(f"The robot would ask whether you mean: {plainly(reading.meaning)}.")
-    meaning = grounding.ground(reading.meaning, setup.objects)
-    if isinstance(meaning, Question):
-        raise RefusalError(f"The sentence is incomplete, and the robot would ask: {meaning.text}")
+    meaning = settled(lessons.reader(COMMANDS).read(words), grounding, setup.objects)
     plans = planner.rehearse(meaning.predicates, Situation(setup.robot.rest_pose, setup.objects))
     motion = joined([plan.motion for plan in plans])
     # The joints that a network drives, so that the file can be set beside its demonstrations.

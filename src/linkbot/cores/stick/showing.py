@@ -49,5 +49,5 @@ class Showing:
         )
         lead = Motion(there.joints, there.times[-1] - there.times[::-1], there.poses[::-1])
         whole = joined([lead, Motion(robot.joint_names, PERIOD * np.arange(len(poses)), poses), back])
-        arms = tuple(name for arm in robot.arms.values() for name in arm.joints)
+        arms = robot.arm_joints
         return self._planner.tame(Motion(arms, whole.times, whole.poses[:, robot.columns(arms)]))
