@@ -64,7 +64,7 @@ class View:
     def _arm_mask(self, kinematics: Kinematics) -> np.ndarray:
         model, data = kinematics.model, kinematics.data
         robot = kinematics.robot
-        joints = robot.arm_joints
+        joints = list(robot.arm_joints)
         joints += [joint for gripper in robot.grippers.values() for joint in gripper.joints]
         links = [model.body(joint).id for joint in joints]
         geoms = np.flatnonzero(np.isin(model.body_weldid[model.geom_bodyid], links))
