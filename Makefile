@@ -1,5 +1,5 @@
 # Each target creates .venv/ and installs what is missing. Once that is done, none needs a network.
-PYTHON ?= $(firstword $(foreach name,python3.12 python3.11 python3.10,$(if $(shell $(name) -V 2>/dev/null),$(name))) python3)
+PYTHON ?= $(firstword $(foreach name,python3.14 python3.13 python3.12,$(if $(shell $(name) -V 2>/dev/null),$(name))) python3)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 SYSTEM := espeak-ng libegl1 libgl1-mesa-dri libportaudio2 iproute2
@@ -7,8 +7,6 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 APT := $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq --no-install-recommends
 # The tests that start the graph, and so run in real time.
 LIVE := tests/nodes tests/console
-# Only tests, benchmarks and `linkbot features` use torch. Its CPU build spares gigabytes of CUDA.
-TORCH := torch==2.13.0+cpu
 
 .PHONY: demo test test-logic test-live test-backends bench lint install system
 
@@ -57,5 +55,4 @@ system:
 .venv/developing: .venv/installed
 	$(PIP) --editable ".[ros,dev]"
 	command -v chromium >/dev/null || { $(APT) chromium; } || echo "Without Chromium, the console's tests skip." >&2
-	$(PIP) $(TORCH) 2>/dev/null || $(PIP) --extra-index-url https://download.pytorch.org/whl/cpu $(TORCH)
 	touch $@

@@ -5,7 +5,8 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 setup(
-    python_requires=">=3.10,<3.13",
+    # ROS 2 Jazzy runs on 3.12, and rclpy has no wheel for 3.15.
+    python_requires=">=3.12,<3.15",
     license="Apache-2.0",
     package_dir={"": "src"},
     packages=find_packages("src"),

@@ -53,7 +53,7 @@ class _Stage:
     def add_model(self, world: Element, name: str, root: int) -> Element:
         origin = self.data.xpos[root]
         model = _add(world, "model", name=name, pose=_pose(origin), static=root == 0)
-        for body in np.flatnonzero(self.model.body_rootid == root):
+        for body in np.flatnonzero(self.model.body_rootid == root).tolist():
             pose = _pose(self.data.xpos[body] - origin, self.data.xmat[body])
             self._fill_link(_add(model, "link", name=self._link_name(body), pose=pose), body)
             if body:
@@ -86,7 +86,7 @@ class _Stage:
                 inertia=inertia,
             )
         solids = []
-        for geom in np.flatnonzero(self.model.geom_bodyid == number):
+        for geom in np.flatnonzero(self.model.geom_bodyid == number).tolist():
             name = f"{part_name(self.model, geom)}#{geom}"
             pose = self._within(number, self.data.geom_xpos[geom], self.data.geom_xmat[geom])
             shape = _geometry(self.model.geom_type[geom], self.model.geom_size[geom])

@@ -1,11 +1,9 @@
 """The person at the table, and how a measurement is repeated until it is sound."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from linkbot.values.errors import LinkbotError
-
-T = TypeVar("T")
 
 UNCHANGED = "Nothing was saved; any earlier calibration stands."
 
@@ -35,7 +33,7 @@ class PlacementError(LinkbotError):
     """The things on the table must be moved, and all of them measured anew."""
 
 
-def until_sound(
+def until_sound[T](
     user: User,
     measure: Callable[[], T],
     describe: Callable[[T], str] | None = None,

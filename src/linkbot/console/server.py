@@ -5,7 +5,6 @@ import socket
 import threading
 from collections.abc import Awaitable
 from pathlib import Path
-from typing import TypeVar
 
 import uvicorn
 from fastapi import FastAPI
@@ -19,8 +18,6 @@ from linkbot.console.board import Board
 from linkbot.console.lines import Lines
 from linkbot.console.page import build_page
 from linkbot.console.thinker import Thinker
-
-T = TypeVar("T")
 
 _STATIC = Path(__file__).parent / "static"
 _LARGEST_MESSAGE = 1 << 20  # bytes
@@ -41,7 +38,7 @@ class Aside:
         await _run_on(self._loop, call)
 
 
-async def _run_on(loop: asyncio.AbstractEventLoop, work: Awaitable[T]) -> T:
+async def _run_on[T](loop: asyncio.AbstractEventLoop, work: Awaitable[T]) -> T:
     async def run() -> T:
         return await work
 

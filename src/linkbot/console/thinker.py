@@ -3,12 +3,9 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from linkbot.console.board import Board
 from linkbot.console.insight import Insight
-
-T = TypeVar("T")
 
 
 class Thinker:
@@ -22,10 +19,10 @@ class Thinker:
         """Changes whenever the robot has learned or forgotten something."""
         return self._board.lessons, self._board.dialogue["training"]
 
-    async def ask(self, question: Callable[[Insight], T]) -> T:
+    async def ask[T](self, question: Callable[[Insight], T]) -> T:
         return await asyncio.wrap_future(self._thread.submit(self._answer, question))
 
-    def _answer(self, question: Callable[[Insight], T]) -> T:
+    def _answer[T](self, question: Callable[[Insight], T]) -> T:
         knowledge = self.knowledge
         if self._insight is None or self._insight[0] != knowledge:
             self._insight = (knowledge, Insight(self._board.setup))

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from linkbot.grammar.alignment import FIRST, NAME, TIMES, Action, arguments_of
 from linkbot.values.example import Example
-
-K = TypeVar("K")
 
 # The kinds of word. Glue is what no meaning holds: "the", "before", "it", "please".
 GLUE, VERB, REPEAT, THING, DETAIL, EITHER, EDGE = range(7)
@@ -93,5 +91,5 @@ class Lexicon:
         return typical_token(slots, symbol, 0.3) if NAME in slots else typical_token(slots)
 
 
-def tally(counts: dict[K, int], key: K) -> None:
+def tally[K](counts: dict[K, int], key: K) -> None:
     counts[key] = counts.get(key, 0) + 1

@@ -31,7 +31,7 @@ class Cutter:
     def __init__(self) -> None:
         self._names: tuple[str, ...] = ()
         self._readings: deque[tuple[float, Floats]] = deque()
-        self._still = (0.0, np.zeros(0))  # since when, and about which pose
+        self._still: tuple[float, Floats] = (0.0, np.zeros(0))  # since when, and about which pose
         self._reach: float | None = None  # None between motions
 
     @property

@@ -108,7 +108,9 @@ class Network:
 
     @cached_property
     def rates(self) -> Singles:
-        return 1 / np.repeat(np.array(self.time_constants, np.float32), [self.wiring.fast, self.wiring.slow])
+        return np.reciprocal(np.array(self.time_constants, np.float32)).repeat(
+            [self.wiring.fast, self.wiring.slow]
+        )
 
     def blank_state(self, copies: int = 1) -> State:
         return State(

@@ -35,7 +35,7 @@ class ActivityDetector:
         tenth = len(self._power) // 10
         noise = np.maximum(_decibels(np.partition(self._power, tenth, axis=0)[tenth]), QUIETEST)
         contrast = np.sort(_decibels(power) - noise, axis=1)[:, -2:].mean(axis=1)
-        peak = _decibels(self._power[-NOISE_FRAMES // 4 :].max())
+        peak = _decibels(self._power[-NOISE_FRAMES // 4 :]).max()
         return (contrast > ABOVE_NOISE) & (_decibels(power.max(axis=1)) > peak - BELOW_PEAK)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -31,8 +31,6 @@ from linkbot.values.example import Example
 
 KIND = "esn"
 _MOST_UNPACKED = 128 << 20  # bytes
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -132,7 +130,7 @@ def _packed(value: object) -> np.ndarray:
     return np.frombuffer(zlib.compress(msgspec.json.encode(value)), np.uint8)
 
 
-def _unpacked(file: ModelFile, name: str, packed: np.ndarray, schema: type[T]) -> T:
+def _unpacked[T](file: ModelFile, name: str, packed: np.ndarray, schema: type[T]) -> T:
     try:
         content = zlib.decompressobj().decompress(packed.tobytes(), _MOST_UNPACKED)
         if len(content) == _MOST_UNPACKED:

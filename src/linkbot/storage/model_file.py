@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -18,8 +18,6 @@ MAX_BYTES = 1 << 30
 _NUMBERS = ("F16", "F32", "F64", "I8", "I16", "I32", "I64", "U8", "U16", "U32", "U64", "BOOL")
 _LARGEST = np.finfo(np.float32).max  # networks run in single precision
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
 class ModelFile:
@@ -29,7 +27,7 @@ class ModelFile:
     kind: str
     fields: dict[str, Any]
 
-    def metadata(self, kind: str, schema: type[T]) -> T:
+    def metadata[T](self, kind: str, schema: type[T]) -> T:
         if self.kind != kind:
             raise LinkbotError(
                 f"{self.path} is a model of kind {self.kind[:40]}, and this needs one of kind {kind}."

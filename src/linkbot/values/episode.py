@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from linkbot.values.words import Words
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 
 
 @dataclass(frozen=True, eq=False)

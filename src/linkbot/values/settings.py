@@ -1,7 +1,6 @@
 """Strict reading of YAML files: those under config/, in a profile and in a bag."""
 
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 import yaml
@@ -14,19 +13,17 @@ MOST_VALUES = 100_000  # with each alias counted as all that it stands for
 DEEPEST = 32
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # as msgspec chooses it
 
-T = TypeVar("T")
-
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Base of everything read from YAML: a misspelt key is an error."""
 
 
-def read_settings(file: Path, schema: type[T]) -> T:
+def read_settings[T](file: Path, schema: type[T]) -> T:
     with file.open("rb") as stream:
         return parse_settings(stream.read(MOST_BYTES + 1), schema, str(file))
 
 
-def parse_settings(content: bytes, schema: type[T], source: str) -> T:
+def parse_settings[T](content: bytes, schema: type[T], source: str) -> T:
     try:
         _check_extent(content)
         return msgspec.yaml.decode(content, type=schema)
@@ -59,7 +56,7 @@ def _check_extent(content: bytes) -> None:
             raise ValueError(f"it is over the limit of {MOST_VALUES:,} values or {DEEPEST} levels")
 
 
-def read_named(folder: str, name: str, schema: type[T]) -> T:
+def read_named[T](folder: str, name: str, schema: type[T]) -> T:
     """Read `config/<folder>/<name>.yaml`."""
     names = sorted(file.stem for file in (CONFIG / folder).glob("*.yaml"))
     if name not in names:

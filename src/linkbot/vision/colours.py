@@ -130,4 +130,4 @@ def _patches(rgb: np.ndarray, table: np.ndarray) -> Iterator[tuple[np.ndarray, f
         used = unclipped if sound else inside
         mean = math.degrees(math.atan2(sin[box][used].sum(), cos[box][used].sum())) % 360
         # Clipping draws a hue away from red, green or blue, so one that is still near them is right.
-        yield outlines[0], mean, sound or abs((mean + 60) % 120 - 60) < _NEAR_PRIMARY
+        yield outlines[0], mean, bool(sound or abs((mean + 60) % 120 - 60) < _NEAR_PRIMARY)

@@ -3,7 +3,6 @@
 import copy
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
 import numpy as np
 
@@ -18,9 +17,6 @@ from linkbot.values.episode import Floats, Motion
 from linkbot.values.errors import LinkbotError, RefusalError
 from linkbot.values.scene import Point, SceneObject, kind_of
 from linkbot.values.situation import Situation
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 UP = np.array([0, 0, 1.0])
 _ROW = 0.06  # seconds between a plan's rows
@@ -179,7 +175,7 @@ class Route:
             pose[self.shop.fingers[side]] = self.shop.robot.grippers[side].squeeze
         return pose
 
-    def first(self, options: Iterable[T], attempt: Callable[[T], R], otherwise: str = "") -> R:
+    def first[T, R](self, options: Iterable[T], attempt: Callable[[T], R], otherwise: str = "") -> R:
         """Keep the first option that works. If none does, refuse for the first one's reason."""
         refusals = []
         for option in options:

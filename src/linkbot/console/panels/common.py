@@ -3,13 +3,10 @@
 import copy
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 from nicegui import ui
 
 from linkbot.values.errors import LinkbotError
-
-T = TypeVar("T")
 
 _PERIOD = 0.1  # seconds
 _UNSET = object()
@@ -30,12 +27,12 @@ class Updater:
         narrower._wanted = wanted
         return narrower
 
-    def follow(self, read: Callable[[], T], show: Callable[[T], object]) -> None:
+    def follow[T](self, read: Callable[[], T], show: Callable[[T], object]) -> None:
         check = self._checker(read, show)
         self._checks.append(check)
         check()
 
-    def follow_slowly(
+    def follow_slowly[T](
         self, read: Callable[[], T], show: Callable[[T], Awaitable[None]], period: float
     ) -> None:
         """For what takes a while to work out, or to draw. It holds up nothing else."""
@@ -49,7 +46,7 @@ class Updater:
         with self._timers:
             ui.timer(period, update)
 
-    def rebuild(self, box: ui.element, read: Callable[[], T], build: Callable[[T], object]) -> None:
+    def rebuild[T](self, box: ui.element, read: Callable[[], T], build: Callable[[T], object]) -> None:
         def show(value: T) -> None:
             box.clear()
             with box:
@@ -57,7 +54,7 @@ class Updater:
 
         self.follow(read, show)
 
-    def _checker(self, read: Callable[[], T], show: Callable[[T], object]) -> Callable[[], object]:
+    def _checker[T](self, read: Callable[[], T], show: Callable[[T], object]) -> Callable[[], object]:
         last: object = _UNSET
 
         def check() -> object:

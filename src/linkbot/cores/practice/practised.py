@@ -39,7 +39,7 @@ class Exercise:
     def fits(self, practised: Practised) -> bool:
         """Whether this is the motion that was practised, at any speed and by any name for its object."""
         same_verb = practised.record.sentence.split()[:1] == [self.words[0]]
-        return same_verb and np.linalg.norm(practised.path - self.path, axis=1).max() <= _SAME_PATH
+        return same_verb and float(np.linalg.norm(practised.path - self.path, axis=1).max()) <= _SAME_PATH
 
     def practice_in(self, book: Sequence[Practised]) -> Practised | None:
         """What was practised for this motion with its object about here."""

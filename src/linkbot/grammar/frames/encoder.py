@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers import CompiledTokenizer
 
 from linkbot.values.words import Words
 
@@ -15,28 +15,33 @@ _MOST_PIECES = 512
 
 
 class Encoder:
-    def __init__(self, weights: Mapping[str, np.ndarray], tokenizer: Tokenizer) -> None:
+    def __init__(self, weights: Mapping[str, np.ndarray], tokenizer: CompiledTokenizer) -> None:
         self._weights, self._tokenizer = weights, tokenizer
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(_MOST_PIECES)
 
     def encode(self, sentences: Sequence[Words]) -> list[np.ndarray]:
         """For each sentence, a row for each word. Each half of a row has the length 1."""
-        pieces = [self._tokenizer.encode(list(words), is_pretokenized=True) for words in sentences]
-        cuts = np.cumsum([len(each.ids) for each in pieces])[:-1]
+        pieces = [self._pieces(words) for words in sentences]
+        cuts = np.cumsum([len(each) for each in pieces])[:-1]
         table = "embeddings.{}_embeddings.weight".format
-        alone = self._weights[table("word")][[n for each in pieces for n in each.ids]].astype(np.float32)
-        x = alone + self._weights[table("position")][[at for each in pieces for at in range(len(each.ids))]]
+        alone = self._weights[table("word")][[n for each in pieces for n in each[:, 0]]].astype(np.float32)
+        x = alone + self._weights[table("position")][[at for each in pieces for at in range(len(each))]]
         x = self._norm(x + self._weights[table("token_type")][0], "embeddings.LayerNorm")
         for number in range(LAYERS):
             x = self._layer(x, f"encoder.layer.{number}", cuts)
         vectors = []
         for words, each, rows in zip(sentences, pieces, np.split(np.hstack([alone, x]), cuts), strict=True):
-            owns = np.arange(len(words))[:, None] == np.array(each.word_ids, float)
+            owns = np.arange(len(words))[:, None] == each[:, 1]
             halves = (owns @ rows).reshape(len(words), 2, -1)
             halves /= np.linalg.norm(halves, axis=2, keepdims=True) + 1e-6
             vectors.append(halves.reshape(len(words), -1))
         return vectors
+
+    def _pieces(self, words: Words) -> np.ndarray:
+        """A row for each token: its id, and its word's place in the sentence."""
+        spelled = self._tokenizer.encode_batch(words, add_special_tokens=False, padding=None)
+        inner = [(token, place) for place, word in enumerate(spelled) for token in word.ids]
+        start, end = self._tokenizer.encode("", padding=None).ids
+        return np.array([(start, -1), *inner[: _MOST_PIECES - 2], (end, -1)])
 
     def _layer(self, x: np.ndarray, name: str, cuts: np.ndarray) -> np.ndarray:
         parts = np.stack([self._linear(x, f"{name}.attention.self.{p}") for p in ("query", "key", "value")])

@@ -41,7 +41,7 @@ def fetch_encoder(source: Path | None = None, copy_into: Path | None = None) -> 
 def load_encoder() -> Encoder:
     folder = fetch_encoder()
     try:
-        return Encoder(load_file(folder / _WEIGHTS), Tokenizer.from_file(str(folder / _TOKENIZER)))
+        return Encoder(load_file(folder / _WEIGHTS), Tokenizer.from_file(str(folder / _TOKENIZER)).compile())
     except Exception as error:  # tokenizers raises nothing more precise
         raise LinkbotError(
             f"The word encoder in {folder} is damaged ({error}); delete the folder and run 'linkbot fetch'."

@@ -113,7 +113,7 @@ class _Mind:
         while True:
             inputs = np.zeros((self._steps + 1, STREAMS, self._network.wiring.inputs), np.float32)
             gains = np.zeros_like(inputs[..., :outputs])
-            for stream, case in enumerate(np.resize(random.permutation(len(cases)), STREAMS)):
+            for stream, case in enumerate(np.resize(random.permutation(len(cases)), STREAMS).tolist()):
                 part, together = cases[case]
                 shown, targets = self._shown[part], inputs[_WAKING:, stream]
                 repeat, clock = random.integers(len(shown.poses)), self._joints + self._parts.index(part)

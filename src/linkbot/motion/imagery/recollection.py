@@ -34,7 +34,7 @@ class Recollection:
     @property
     def moving(self) -> np.ndarray:
         reach = np.ptp(self.poses.mean(axis=0), axis=0)
-        return reach > max(_IDLE * reach.max(), _STILL)
+        return reach > max(_IDLE * float(reach.max()), _STILL)
 
 
 def recollect(episodes: Sequence[Episode], tick: float) -> Recollection:

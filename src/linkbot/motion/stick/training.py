@@ -66,7 +66,7 @@ def _invented(gestures: list[list[Clip]], random: np.random.Generator) -> Clip:
     clip, *others = (_varied(gestures[one][random.integers(len(gestures[one]))], random) for one in chosen)
     for other in others:
         clip = overlap(clip, other, int(random.uniform() ** 2 * len(clip[0])))
-    pause = random.integers(400 if random.random() < _IDLE else 20)
+    pause = int(random.integers(400 if random.random() < _IDLE else 20))
     axes, offsets = (np.pad(side, ((0, pause), (0, 0))) for side in clip)
     if random.random() < _NUDGES:
         axes, offsets = axes * random.uniform(-1, 1) * DEAD_ZONE / np.abs(axes).max(), 0 * offsets

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers import CompiledTokenizer
 
 from linkbot.speech.whisper.kernels import Floats
 from linkbot.speech.whisper.network import Memory, Network, Sound
@@ -31,7 +31,7 @@ class Path:
 class Tokens:
     """The tokenizer, and the tokens that have a special use."""
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: CompiledTokenizer) -> None:
         self._tokenizer = tokenizer
 
         def find(name: str) -> int:
@@ -52,12 +52,10 @@ class Tokens:
         self.asides = [self.encode(sign)[0] for sign in asides]
 
     def encode(self, text: str) -> list[int]:
-        ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
-        return ids
+        return self._tokenizer.encode(text, add_special_tokens=False).ids
 
     def decode(self, tokens: tuple[int, ...]) -> str:
-        text: str = self._tokenizer.decode(tokens)
-        return text
+        return self._tokenizer.decode(tokens)
 
 
 class Decoder:

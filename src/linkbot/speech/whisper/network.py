@@ -109,7 +109,7 @@ class Network:
         scores -= scores.max(axis=-1, keepdims=True)
         # The floor keeps denormal numbers, which are slow, out of the product.
         np.exp(np.maximum(scores, -50, out=scores), out=scores)
-        mixed = scores @ values / scores.sum(axis=-1, keepdims=True)
+        mixed: NDArray = scores @ values / scores.sum(axis=-1, keepdims=True)
         return self._linear(mixed.swapaxes(0, 1).reshape(len(x), -1), f"{name}.out_proj")
 
     def _feed_forward(self, x: Floats, layer: str) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
-from tokenizers import Tokenizer
+from tokenizers import CompiledTokenizer, Tokenizer
 
 from linkbot.values.errors import LinkbotError
 from linkbot.values.paths import cache_folder
@@ -47,12 +47,12 @@ def fetch(model: str = "", folder: Path | None = None) -> Path:
     return folder
 
 
-def load(folder: Path) -> tuple[dict[str, NDArray], Tokenizer]:
+def load(folder: Path) -> tuple[dict[str, NDArray], CompiledTokenizer]:
     try:
         with safe_open(folder / WEIGHTS, "numpy") as file:
             names = file.keys()
             weights = {name: file.get_tensor(name) for name in names}
-        return weights, Tokenizer.from_file(str(folder / TOKENIZER))
+        return weights, Tokenizer.from_file(str(folder / TOKENIZER)).compile()
     except Exception as error:  # tokenizers raises nothing more precise
         raise LinkbotError(
             f"The speech model in {folder} is damaged ({error}); delete the folder and run 'linkbot fetch'."

@@ -65,10 +65,8 @@ def find_blobs(
     glow, *tints = cv2.split(seen - expected)
     # A shadow is lit by other light than the rest, and so has some tint of its own.
     tinted = cv2.magnitude(*tints) > max(_LEAST_TINT, 4 * spread[1]) - 0.16 * np.minimum(glow, 0)
-    odd = (tinted | (glow > max(_LEAST_GLOW, 4 * spread[0])) | (glow < _DEEPEST_SHADOW)).astype(
-        np.uint8
-    ) & bare
-    odd = cv2.morphologyEx(odd, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+    unlike = tinted | (glow > max(_LEAST_GLOW, 4 * spread[0])) | (glow < _DEEPEST_SHADOW)
+    odd = cv2.morphologyEx((unlike & (bare > 0)).astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
     middle = np.array([(table.near + table.far) / 2, 0, table.height])
     gap = int(np.clip(view.radius_in_pixels(middle, _GAP / 2), 1, 10)) * 2 + 1
     joined = cv2.morphologyEx(odd, cv2.MORPH_CLOSE, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (gap, gap)))

@@ -35,7 +35,7 @@ def features(weights: Weights, crops: np.ndarray) -> np.ndarray:
     for depth, ((kernel, bias), (_, size, stride, dilation)) in enumerate(zip(weights, LAYERS, strict=True)):
         pad = dilation * (size // 2)
         padded = np.pad(np.maximum(state, 0) if depth else state, [(0, 0), (pad, pad), (pad, pad), (0, 0)])
-        windows = sliding_window_view(padded, (2 * pad + 1,) * 2, axis=(1, 2))  # type: ignore[call-overload]
+        windows = sliding_window_view(padded, (2 * pad + 1,) * 2, axis=(1, 2))
         windows = np.moveaxis(windows[:, ::stride, ::stride, :, ::dilation, ::dilation], 3, -1)
         state = np.tensordot(windows, kernel.transpose(2, 3, 1, 0), 3) + bias
     return np.asarray(state / (np.linalg.norm(state, axis=-1, keepdims=True) + 1e-6))
