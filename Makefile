@@ -7,6 +7,8 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 APT := $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq --no-install-recommends
 # The tests that start the graph, and so run in real time.
 LIVE := tests/nodes tests/console
+JAZZY := .venv/peers/jazzy/bin
+WITH_TORCH := tests/motion/test_kernels.py tests/vision/test_objects.py::test_features_adapt_to_a_bag
 
 .PHONY: demo test test-logic test-live test-backends bench lint install system
 
@@ -22,10 +24,12 @@ test-logic: .venv/developing
 test-live: .venv/developing
 	tests/loopback $(BIN)/pytest $(LIVE)
 
-# Every backend against its peer, with nothing skipped. Gazebo and YARP come from conda-forge, by micromamba.
+# Every backend against its peer, with nothing skipped, and the tests that need PyTorch. They run on Python 3.12,
+# as under ROS 2 Jazzy. That, PyTorch, Gazebo and YARP come from conda-forge, by micromamba.
 test-backends: .venv/developing
 	tests/contract/install
-	LINKBOT_ALL_PEERS=1 tests/loopback $(BIN)/pytest tests/contract
+	LINKBOT_ALL_PEERS=1 tests/loopback $(JAZZY)/pytest tests/contract
+	tests/loopback $(JAZZY)/pytest $(WITH_TORCH)
 
 # Rewrites the table in docs/speed.md. ONLY=PATTERN times some of its rows.
 bench: .venv/developing

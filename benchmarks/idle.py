@@ -1,7 +1,8 @@
 """Processor time of the whole stack while a NAO waits for a command. Run it under tests/loopback.
 
 The robot is the stand-in of tests/contract, over the real libqi, with its camera and microphone streaming.
-Its own process is not counted, as it would run on the robot. tests/contract/install-nao installs libqi.
+Its own process is not counted, as it would run on the robot. It needs libqi:
+after `make test-backends`, use .venv/peers/jazzy/bin/python.
 """
 
 import argparse

@@ -13,7 +13,7 @@ RUN apt-get update \
 # Ubuntu has no YARP. Its environment comes last on PATH, so that its Python hides nothing.
 COPY --from=mambaorg/micromamba:2.0.5 /bin/micromamba /usr/local/bin/micromamba
 RUN micromamba create --yes --prefix /opt/yarp --override-channels --channel conda-forge \
-        python=3.11 yarp-python=3.12 \
+        python=3.14 yarp-python=3.12 \
     && micromamba clean --all --force-pkgs-dirs --yes
 ENV PATH=$PATH:/opt/yarp/bin
 
@@ -46,7 +46,7 @@ WORKDIR /ws/src/linkbot
 RUN /ws/.venv/bin/uv pip install --no-cache --python /ws/.venv \
         --constraint constraints.txt --requirement pyproject.toml --extra dev \
     && /ws/.venv/bin/pip install --no-cache-dir --constraint constraints.txt \
-        --extra-index-url https://download.pytorch.org/whl/cpu torch==2.13.0+cpu \
+        --index-url https://download.pytorch.org/whl/cpu torch \
     && chown ubuntu .
 USER ubuntu
 # ROS's own pytest plugins are written for an older pytest.

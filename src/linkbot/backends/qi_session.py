@@ -19,7 +19,8 @@ def load_qi() -> Any:
         import qi
     except ImportError as error:
         raise LinkbotError(
-            "A real NAO needs the library libqi; install it with `pip install qi`, on x86-64 Linux."
+            "A real NAO needs the library libqi, which is built for Python 3.12 on x86-64 Linux; "
+            "install linkbot there, with `pip install qi`."
         ) from error
     qi.logging.setLevel(qi.logging.SILENT)  # it would print among the results
     return qi

@@ -138,7 +138,9 @@ class EchoGrammar(Grammar):
         if not 0 < len(predicates) <= MAX_ACTIONS or any(max(symbols_of(p)) >= SLOTS for p in predicates):
             return
         doubted = []
-        for width in (4, 24):
+        # Parsing back an untaught word is slow, and rewording the rest seldom makes it come out right.
+        taught = all(symbol in self.lexicon.slots for p in predicates for symbol in symbols_of(p).values())
+        for width in (4, 24) if taught else (4,):
             for draft in itertools.islice(
                 self.production.sentences(meaning, canonical, self.lexicon, width), width
             ):

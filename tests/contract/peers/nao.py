@@ -18,7 +18,7 @@ class StandIn(Peer):
     @classmethod
     def missing(cls):
         absent = [name for name in cls.modules if not importlib.util.find_spec(name)]
-        return f"{absent[0]} is not installed; run tests/contract/install-nao." if absent else ""
+        return f"{absent[0]} is not installed; run `make test-backends`." if absent else ""
 
     def start(self):
         self.remote = Remote(self.maker, self.layout, self.scene)
