@@ -93,5 +93,5 @@ class Watcher(Part):
 
 def resized(rgb: np.ndarray, width: int) -> np.ndarray:
     height = min(max(1, round(rgb.shape[0] * width / rgb.shape[1])), 4 * width)
-    method = cv2.INTER_AREA if width <= rgb.shape[1] else cv2.INTER_LINEAR
+    method = cv2.INTER_AREA if width <= rgb.shape[1] else cv2.INTER_LANCZOS4  # keeps a small marker readable
     return cv2.resize(rgb, (width, height), interpolation=method)

@@ -54,7 +54,7 @@ def _outline(glimpse: Glimpse) -> np.ndarray:
     widths = np.count_nonzero(mask, axis=1)
     widths = widths[widths > 0]
     profile = np.interp(np.linspace(0.03, 0.97, 12) * len(widths), np.arange(len(widths)), widths)
-    points = cv2.findNonZero(mask)[:, 0]
+    points = cv2.findNonZero(mask).reshape(-1, 2)
     reach = ((points - points.mean(axis=0)) @ _AROUND.T).max(axis=0)
     mirrored = reach[-np.arange(len(reach))]
     pixels = np.r_[
