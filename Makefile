@@ -10,7 +10,7 @@ LIVE := tests/nodes tests/console
 JAZZY := .venv/peers/jazzy/bin
 WITH_TORCH := tests/motion/test_kernels.py tests/vision/test_objects.py::test_features_adapt_to_a_bag
 
-.PHONY: demo test test-logic test-live test-backends bench lint install system
+.PHONY: demo test test-logic test-live test-backends bench lint install peers system
 
 demo: install
 	$(BIN)/linkbot demo
@@ -26,10 +26,13 @@ test-live: .venv/developing
 
 # Every backend against its peer, with nothing skipped, and the tests that need PyTorch. They run on Python 3.12,
 # as under ROS 2 Jazzy. That, PyTorch, Gazebo and YARP come from conda-forge, by micromamba.
-test-backends: .venv/developing
-	tests/contract/install
+test-backends: peers .venv/developing
+	tests/contract/install-nao
 	LINKBOT_ALL_PEERS=1 tests/loopback $(JAZZY)/pytest tests/contract
 	tests/loopback $(JAZZY)/pytest $(WITH_TORCH)
+
+peers:
+	tests/contract/install
 
 # Rewrites the table in docs/speed.md. ONLY=PATTERN times some of its rows.
 bench: .venv/developing

@@ -51,7 +51,9 @@ def typed(kind, stopping=False):
 
 def spoken(count):
     """From the last sound. Ten actions would be longer than one breath, so the size counts words."""
-    speech = synthesise("describe scenes" if count == 2 else " ".join(inputs.actions(4).split()[:count]))
+    speech = synthesise(
+        "describe scenes" if count == 2 else f"please {inputs.actions(4)}".replace(" and", "", 1)
+    )
     with icub() as bench:
         return statistics.median(
             interrupted(bench, "heard", lambda: bench.play(speech))[0] for _ in range(ROUNDS)

@@ -63,8 +63,9 @@ def run_node(name: str) -> None:
     folder = Path(os.environ.get(RUN_FOLDER, ""))  # unset if the node was started by hand
     node, pulse = PartNode(name, bool(folder.name) and _ran_before(folder / name)), Pulse(folder.name)
     # The usual executor costs three times as much for each message, but only it can take one undecoded.
-    raw = any(reader.raw for reader in node.subscriptions)
-    executor = SingleThreadedExecutor() if raw else EventsExecutor()
+    # The events executor also loses ticks when /clock comes in a burst.
+    usual = node.get_parameter("use_sim_time").value or any(reader.raw for reader in node.subscriptions)
+    executor = SingleThreadedExecutor() if usual else EventsExecutor()
     executor.add_node(node)
     threading.Thread(target=_keep_timers_going, args=(node,), daemon=True).start()
     gc.freeze()  # a full collection of the imports would make a tick late

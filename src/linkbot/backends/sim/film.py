@@ -21,6 +21,7 @@ from linkbot.values.sensing import Joints
 _SIZE = (800, 480)
 _INSET = (200, 150)
 _RATE = 12
+_STILL = 1e-3  # radians or metres; shadows are slow to draw, so a still frame is used again
 _FONT = cv2.FONT_HERSHEY_DUPLEX
 
 
@@ -53,9 +54,12 @@ class Film:
             (), np.array([state.stamp for state in states]), np.array([state.angles for state in states])
         )
         times = np.arange(world.times[0], world.times[-1], 1 / _RATE)
+        drawn, image = None, np.zeros(0)
         for time, state in zip(tqdm(times, "Drawing the video", disable=None), world.at(times), strict=True):
             caption = next((text for since, text in reversed(captions) if since <= time), "")
-            video.write(cv2.cvtColor(self.frame(state, caption), cv2.COLOR_RGB2BGR))
+            if drawn is None or caption != drawn[0] or np.abs(state - drawn[1]).max() > _STILL:
+                drawn, image = (caption, state), cv2.cvtColor(self.frame(state, caption), cv2.COLOR_RGB2BGR)
+            video.write(image)
         video.release()
 
     def close(self) -> None:
