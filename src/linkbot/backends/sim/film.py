@@ -54,12 +54,12 @@ class Film:
             (), np.array([state.stamp for state in states]), np.array([state.angles for state in states])
         )
         times = np.arange(world.times[0], world.times[-1], 1 / _RATE)
-        drawn, image = None, np.zeros(0)
+        drawn = None
         for time, state in zip(tqdm(times, "Drawing the video", disable=None), world.at(times), strict=True):
             caption = next((text for since, text in reversed(captions) if since <= time), "")
             if drawn is None or caption != drawn[0] or np.abs(state - drawn[1]).max() > _STILL:
-                drawn, image = (caption, state), cv2.cvtColor(self.frame(state, caption), cv2.COLOR_RGB2BGR)
-            video.write(image)
+                drawn = caption, state, cv2.cvtColor(self.frame(state, caption), cv2.COLOR_RGB2BGR)
+            video.write(drawn[2])
         video.release()
 
     def close(self) -> None:
