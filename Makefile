@@ -10,19 +10,23 @@ LIVE := tests/nodes tests/console
 JAZZY := .venv/peers/jazzy/bin
 WITH_TORCH := tests/motion/test_kernels.py tests/vision/test_objects.py::test_features_adapt_to_a_bag
 
-.PHONY: demo test test-logic test-live test-backends bench lint install peers system
+.PHONY: demo test test-logic test-live test-slow test-backends bench lint install peers system
 
 demo: install
 	$(BIN)/linkbot demo
 
 test: lint test-logic test-live
 
-# It yields to the suites that run in real time.
+# It yields to the suites that run in real time. Its two processes fill the cores, so more threads only spin.
 test-logic: .venv/developing
-	tests/loopback nice -n 19 $(BIN)/pytest --numprocesses 2 --dist loadfile $(addprefix --ignore ,$(LIVE) tests/contract)
+	OMP_NUM_THREADS=1 LP_NUM_THREADS=0 tests/loopback nice -n 19 $(BIN)/pytest --numprocesses 2 --dist loadfile \
+		-m "not slow" $(addprefix --ignore ,$(LIVE) tests/contract)
 
 test-live: .venv/developing
 	tests/loopback $(BIN)/pytest $(LIVE)
+
+test-slow: .venv/developing
+	tests/loopback $(BIN)/pytest -m slow
 
 # Every backend against its peer, with nothing skipped, and the tests that need PyTorch. They run on Python 3.12,
 # as under ROS 2 Jazzy. That, PyTorch, Gazebo and YARP come from conda-forge, by micromamba.

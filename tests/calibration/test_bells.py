@@ -22,6 +22,7 @@ NAO, USUAL = load_robot("nao"), load_layout("bells")
 INWARDS = moved_bells(0.03, 270, 90)
 
 
+@pytest.mark.slow
 def test_calibration_alone_makes_all_eight_behaviours_work(tmp_path):
     layout = moved_bells(0.03, 90, 45)
     layout = replace(layout, heights={"left": 0.04}, colours=layout.colours | {"red": 18, "green": 155})

@@ -1,6 +1,15 @@
+from itertools import islice
+
+import pytest
+
 from linkbot.evaluation.bell_score import BellJudge, score_bells
 
 
+def test_every_behaviour_comes_out_right_at_one_table():
+    assert [trial.fault for trial in islice(score_bells(), 16)] == [""] * 16
+
+
+@pytest.mark.slow
 def test_all_144_patterns_come_out_right_in_physics():
     trials = list(score_bells())
     assert len({(trial.scene, trial.sentence) for trial in trials}) == 144

@@ -31,6 +31,7 @@ def sweep_to(name, words, end, scene=None, back=True):
     return Episode(name, words, Motion(("a", "b"), times, poses), scene or {})
 
 
+@pytest.mark.slow
 def test_a_third_of_the_bell_patterns_teach_them_all():
     unseen = motion.evaluate(motion.train("bells-48", seed=300).model, "bells").summary()["unseen"]
     assert unseen["right"] == unseen["named_right"] == unseen["episodes"] == 96
@@ -129,6 +130,7 @@ def test_a_sentence_taught_again_is_replaced(model):
     assert motion.evaluate(motion.add(model, again).model, again + exact(FEW[1])).summary()["right"] == 4
 
 
+@pytest.mark.slow
 def test_a_motion_with_no_scene_is_added_to_the_bells(bells):
     times = np.linspace(0, 6, 61)
     columns = [bells.joints.index(joint) for joint in ("RShoulderPitch", "RElbowRoll")]
