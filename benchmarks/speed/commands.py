@@ -29,6 +29,7 @@ def collect(count):
 # Title, what the size counts, the small size (0 where there is no input), and the case.
 CASES = [
     ("`--help`", "", 0, lambda _: linkbot("--help")),
+    ("`parse` one sentence", "", 0, lambda _: linkbot("parse", TABLE, text=inputs.sentences(1))),
     ("`parse`", "sentences", 100, lambda n: linkbot("parse", TABLE, text=inputs.sentences(n))),
     (
         "`parse` household commands",
@@ -66,7 +67,6 @@ CASES = [
         2,
         lambda n: linkbot("trial", "--typed", "--tasks", n, "--out", f"trial-{n}"),
     ),
-    ("`features`", "clips", 1, lambda n: linkbot("features", *OUT, "--clips", n, "--steps", 20 * n)),
     ("`objects`", "", 0, lambda _: linkbot("objects")),
     ("`sweep`", "seeds", 1, lambda n: linkbot("sweep", inputs.demonstrations(4), "--seeds", n)),
     ("`replay`", "minutes", 1, lambda n: linkbot("replay", inputs.bag(n))),
