@@ -15,6 +15,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name in ("nodes", "console", "contract"):
             item.add_marker(pytest.mark.flaky(reruns=2))
+            item.add_marker(pytest.mark.timeout(240))
 
 
 @pytest.fixture(autouse=True)

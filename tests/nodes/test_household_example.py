@@ -30,7 +30,7 @@ def test_a_teams_navigation_gets_its_goal_and_the_stop(live):
         client.say("stop")
         wait_for(lambda: halts, "a halt", 10)
     finally:
-        example.terminate()
+        example.kill()  # rclpy can miss a SIGTERM
         example.wait()
     assert [(goal.pose.position.x, goal.pose.position.y) for goal in goals] == [(4.0, 1.5)]
     assert "bridge" not in node.get_node_names()
