@@ -17,6 +17,7 @@ _MOST_PIECES = 512
 class Encoder:
     def __init__(self, weights: Mapping[str, np.ndarray], tokenizer: CompiledTokenizer) -> None:
         self._weights, self._tokenizer = weights, tokenizer
+        self._start, self._end = tokenizer.encode("", padding=None).ids
 
     def encode(self, sentences: Sequence[Words]) -> list[np.ndarray]:
         """For each sentence, a row for each word. Each half of a row has the length 1."""
@@ -40,8 +41,7 @@ class Encoder:
         """A row for each token: its id, and its word's place in the sentence."""
         spelled = self._tokenizer.encode_batch(words, add_special_tokens=False, padding=None)
         inner = [(token, place) for place, word in enumerate(spelled) for token in word.ids]
-        start, end = self._tokenizer.encode("", padding=None).ids
-        return np.array([(start, -1), *inner[: _MOST_PIECES - 2], (end, -1)])
+        return np.array([(self._start, -1), *inner[: _MOST_PIECES - 2], (self._end, -1)])
 
     def _layer(self, x: np.ndarray, name: str, cuts: np.ndarray) -> np.ndarray:
         parts = np.stack([self._linear(x, f"{name}.attention.self.{p}") for p in ("query", "key", "value")])
